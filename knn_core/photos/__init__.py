@@ -1,0 +1,1 @@
+"""Photos: the picture reader, and the encoders that turn a photo into a vector."""
