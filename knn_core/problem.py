@@ -1,0 +1,73 @@
+"""What a loader returns, and the path from it to a score or an answer. Pages and commands both take this path."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+
+from knn_core.dataset import Dataset, Items
+from knn_core.distance import Metric
+from knn_core.errors import InputError
+from knn_core.evaluation import Evaluation, hold_out, leave_one_out
+from knn_core.familiarity import DEPTH, Familiarity
+from knn_core.model import Encoder, Model, Reranker
+from knn_core.neighbours import Neighbours
+from knn_core.settings import MAX_K, METRICS, Settings
+from knn_core.vote import check_k
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """New items and their neighbours. Any k up to the depth of the search is only a recount."""
+
+    model: Model
+    items: Items
+    vectors: np.ndarray
+    neighbours: Neighbours
+    familiarity: Familiarity
+
+    @property
+    def unfamiliar(self) -> np.ndarray:
+        return self.familiarity.flags(self.model, self.vectors, self.neighbours)
+
+    def table(self, k: int, weights: str) -> pd.DataFrame:
+        """One row an item: prediction, vote_share (empty for measurements) and unfamiliar."""
+        vote = self.neighbours.vote(k, weights)
+        share = np.nan if self.model.train.measured else vote.winning_share.round(6)
+        return pd.DataFrame({"prediction": vote.prediction, "vote_share": share, "unfamiliar": self.unfamiliar})
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    dataset: Dataset
+    encoder: Encoder
+    read: Callable[[IO[bytes]], Items]  # One query file, opened and with a `name`, as items.
+    rerankers: Mapping[str, Reranker] = field(default_factory=dict)  # Metrics of this problem's own, by name.
+    familiarity: Familiarity = field(default_factory=Familiarity)
+
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        return (*self.rerankers, *METRICS)
+
+    def model(self, settings: Settings, train: Dataset | None = None) -> Model:
+        """A model of `train`, or of the whole dataset."""
+        if settings.metric not in self.metrics:
+            raise InputError(f"There is no metric {settings.metric!r} here. Choose one of: {', '.join(self.metrics)}.")
+        metric: Any = self.rerankers.get(settings.metric) or Metric(settings.metric, settings.p)
+        return Model(self.dataset if train is None else train, self.encoder, metric)
+
+    def evaluate(self, settings: Settings, depth: int = MAX_K) -> Evaluation:
+        """Split, fit and search. The result serves every k up to `depth`, with either weighting."""
+        if settings.holdout is None:
+            return leave_one_out(self.model(settings), depth)
+        train, test = self.dataset.split(settings.holdout, settings.seed)
+        return hold_out(self.model(settings, train), test, depth)
+
+    def answer(self, model: Model, items: Items, depth: int = MAX_K, vectors: np.ndarray | None = None) -> Answers:
+        """Encode and search new items, as deep as `depth` or the training set allows."""
+        check_k(depth, depth)
+        vectors = model.encode(items) if vectors is None else vectors
+        found = model.neighbours(items, min(max(depth, DEPTH), len(model.train)), vectors)
+        return Answers(model, items, vectors, found, self.familiarity)

@@ -1,0 +1,44 @@
+"""The screen for few columns: SciPy's k-d tree, which takes direct float64 differences itself."""
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from knn_core.distance import TIE, Metric
+from knn_core.search.candidates import PAIRS, Candidates
+
+
+class Tree:
+    block = 2048
+
+    def __init__(self, vectors: np.ndarray, metric: Metric) -> None:
+        self._tree = cKDTree(vectors, leafsize=32, balanced_tree=False, compact_nodes=False)
+        self._metric = metric
+        self.cost = 1000.0 * vectors.shape[1]
+
+    @staticmethod
+    def suits(vectors: np.ndarray, metric: Metric) -> bool:
+        """A tree prunes well only with many rows a column. Above p = 7 its powers could overflow."""
+        rows, columns = vectors.shape
+        if metric.power == 2:
+            return bool(columns <= max(3, np.log2(rows) / 2))
+        return bool((1 <= metric.power <= 7 or metric.power == np.inf) and columns <= max(3, np.log2(rows) + 2))
+
+    def __call__(self, queries: np.ndarray, k: int) -> Candidates | None:
+        found = self._nearest(queries, k + 1)
+        while (width := found.indices.shape[1]) < self._tree.n:
+            tied = (found.distances[:, -1] <= found.distances[:, k - 1] * (1 + TIE)).nonzero()[0]
+            if not len(tied):
+                break
+            if len(queries) > 1 and len(queries) * width * 3 > PAIRS:
+                return None
+            more = self._nearest(queries[tied], width * 3)
+            shape = (len(queries), more.indices.shape[1])
+            wider = Candidates(np.zeros(shape, np.intp), np.full(shape, np.inf))
+            for new, old, again in zip(wider, found, more, strict=True):
+                new[:, :width], new[tied] = old, again
+            found = wider
+        return found
+
+    def _nearest(self, queries: np.ndarray, width: int) -> Candidates:
+        norms, indices = self._tree.query(queries, min(width, self._tree.n), p=self._metric.power)
+        return Candidates(indices.reshape(len(queries), -1), self._metric.from_norm(norms.reshape(len(queries), -1)))

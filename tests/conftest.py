@@ -1,0 +1,44 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared" / "data"
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real data that the repository may not hold."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the reference data in ../shared/data")
+    return SHARED
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _nothing_downloaded(tmp_path_factory):
+    """Tests start on the embedded data, whatever this user has downloaded."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KNN_LAB_DATA", str(tmp_path_factory.mktemp("downloads")))
+        yield
+
+
+@pytest.fixture
+def downloaded(shared, monkeypatch):
+    """The book's files and the Oxford photos, as if fetched."""
+    monkeypatch.setenv("KNN_LAB_DATA", str(shared))
+    return shared
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"A skip fails in CI: {report.longrepr}"
+    return report
