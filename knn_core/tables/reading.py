@@ -22,7 +22,7 @@ class Table:
     frame: pd.DataFrame  # numbers, dates and text, with NaN or NaT for gaps
     cells: pd.DataFrame  # the same, as the file spells it
     header: int  # the file's row that holds the column names, or 0 for none
-    mark: str = "."  # the decimal mark
+    mark: str | None = None  # the decimal mark, if any number proves it
     date_styles: dict[str, str] = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # everything that was skipped, merged or assumed, in plain text
@@ -51,7 +51,7 @@ def open_table(source: Source, header: int | None = None, sheet: str | None = No
     reader = _ColumnReader(proven, grid.separator, notes)
     frame = pd.DataFrame({name: reader.read(name, column) for name, column in cells.items()})
     frame, cells = frame.reset_index(drop=True), cells.reset_index(drop=True)
-    return Table(file.name, frame, cells, header, proven or ".", reader.date_styles, grid.sheets, tuple(notes))
+    return Table(file.name, frame, cells, header, proven, reader.date_styles, grid.sheets, tuple(notes))
 
 
 @dataclass
