@@ -14,7 +14,7 @@ _POWERS = {"euclidean": 2.0, "cosine": 2.0, "manhattan": 1.0, "chebyshev": np.in
 
 
 def as_vectors(values: np.ndarray) -> np.ndarray:
-    """Check that `values` (n, d) can be searched. Narrow types stay narrow: differences are widened as they are taken."""
+    """Check that `values` (n, d) can be searched. Narrow types stay narrow; only differences are widened."""
     vectors = np.ascontiguousarray(values)
     if vectors.dtype == bool:
         return vectors.view(np.uint8)

@@ -99,3 +99,8 @@ def leave_one_out(model: Model, depth: int) -> Evaluation:
         return cross_validate(model, depth, folds=len(train))
     found = model.neighbours(train.items, min(depth + 1, len(train)), train.vectors)
     return Evaluation(model, train, found.without(np.arange(len(train))))
+
+
+def evaluate(model: Model, test: Dataset | None, depth: int) -> Evaluation:
+    """Score on the hold-out, or by leave-one-out where there is none."""
+    return leave_one_out(model, depth) if test is None else hold_out(model, test, depth)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,12 @@ import pandas as pd
 from knn_core.dataset import Dataset, Items
 from knn_core.distance import Metric
 from knn_core.errors import InputError
-from knn_core.evaluation import Evaluation, hold_out, leave_one_out
+from knn_core.evaluation import Evaluation, evaluate
 from knn_core.familiarity import DEPTH, Familiarity
+from knn_core.files import File
 from knn_core.model import Encoder, Model, Reranker
 from knn_core.neighbours import Neighbours
 from knn_core.settings import MAX_K, METRICS, Settings
-from knn_core.vote import check_k
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Answers:
 class Problem:
     dataset: Dataset
     encoder: Encoder
-    read: Callable[[IO[bytes]], Items]  # One query file, opened and with a `name`, as items.
+    read: Callable[[File], Items]  # One query file as items.
     rerankers: Mapping[str, Reranker] = field(default_factory=dict)  # Metrics of this problem's own, by name.
     familiarity: Familiarity = field(default_factory=Familiarity)
 
@@ -58,16 +58,19 @@ class Problem:
         metric: Any = self.rerankers.get(settings.metric) or Metric(settings.metric, settings.p)
         return Model(self.dataset if train is None else train, self.encoder, metric)
 
+    def fit(self, settings: Settings) -> tuple[Model, Dataset | None]:
+        """A model of the training part, and the hold-out if the settings have one."""
+        if settings.holdout is None:
+            return self.model(settings), None
+        train, test = self.dataset.split(settings.holdout, settings.seed)
+        return self.model(settings, train), test
+
     def evaluate(self, settings: Settings, depth: int = MAX_K) -> Evaluation:
         """Split, fit and search. The result serves every k up to `depth`, with either weighting."""
-        if settings.holdout is None:
-            return leave_one_out(self.model(settings), depth)
-        train, test = self.dataset.split(settings.holdout, settings.seed)
-        return hold_out(self.model(settings, train), test, depth)
+        return evaluate(*self.fit(settings), depth)
 
     def answer(self, model: Model, items: Items, depth: int = MAX_K, vectors: np.ndarray | None = None) -> Answers:
         """Encode and search new items, as deep as `depth` or the training set allows."""
-        check_k(depth, depth)
         vectors = model.encode(items) if vectors is None else vectors
         found = model.neighbours(items, min(max(depth, DEPTH), len(model.train)), vectors)
         return Answers(model, items, vectors, found, self.familiarity)

@@ -1,0 +1,24 @@
+"""What surrounds every page."""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from knn_ui import links, server, text
+
+_STYLE = f"<style>{Path(__file__).with_name('style.css').read_text()}</style>"
+
+
+def run(page: StreamlitPage) -> None:
+    st.set_page_config(page_title=f"{page.title} · kNN Lab", layout="wide")
+    st.html(_STYLE)
+    links.arrive(page.url_path)
+    notice = st.empty()
+    if page.url_path:  # Home needs none of them, and so opens sooner.
+        server.import_libraries()
+    with text.errors_shown():
+        page.run()
+    if ignored := links.ignored():
+        notice.warning(text.plain(f"This link is damaged, so the default is used for: {', '.join(ignored)}."))
+    server.warm_in_background()

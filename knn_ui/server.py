@@ -1,0 +1,80 @@
+"""Start-up of the web server: what it may load, whom it may contact, and what it warms."""
+
+import gc
+import logging
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib import import_module
+
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import net_util
+
+from knn_core import catalogue
+
+_importing = threading.Lock()
+
+
+def _own_images_only(app: ASGIApp) -> ASGIApp:
+    """Even if a name in someone's file were read as Markdown, the browser would fetch no picture from elsewhere."""
+
+    async def with_policy(scope: Scope, receive: Receive, send: Send) -> None:
+        async def add_header(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).append("Content-Security-Policy", "img-src 'self' data: blob:")
+            await send(message)
+
+        await app(scope, receive, add_header)
+
+    return with_policy
+
+
+MIDDLEWARE = [Middleware(_own_images_only)]
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    # Streamlit would ask an outside host for this machine's address whenever another site's page knocks.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    gc.freeze()
+    yield
+
+
+def freeze() -> None:
+    """Streamlit collects garbage after every rerun. Freezing what lives for ever keeps that to milliseconds."""
+    gc.collect()
+    gc.freeze()
+
+
+@cache
+def _import_libraries() -> None:
+    for name in ("knn_ui.report", "knn_core.tables.reading", "cv2"):
+        import_module(name)
+    freeze()
+
+
+def import_libraries() -> None:
+    """One thread at a time: two that import scientific libraries at once can each see the other's half-made modules."""
+    with _importing:
+        _import_libraries()
+
+
+@cache
+def warm_in_background() -> None:
+    """After the first page is served, get every scenario's opening view ready."""
+
+    def warm() -> None:
+        import_libraries()
+        from knn_ui import caches
+
+        for name in catalogue.SCENARIOS:
+            try:
+                settings = catalogue.loader(name).DEFAULTS
+                caches.evaluation(caches.problem(name, settings), settings)
+            except Exception:
+                logging.getLogger(__name__).exception("Could not prepare %s; its page will try again.", name)
+
+    threading.Thread(target=warm, daemon=True).start()
