@@ -1,0 +1,1 @@
+"""kNN in two dimensions: simulated points, decision regions, neighbourhoods and experiments."""

@@ -1,0 +1,1 @@
+"""The Movies page's own plot, arithmetic and table."""
