@@ -12,6 +12,8 @@ def main() -> None:
         st.Page("pages/dating.py", title="Dating", icon=":material/favorite:"),
         st.Page("pages/digits.py", title="Digits", icon=":material/draw:"),
         st.Page("pages/pets.py", title="Pets", icon=":material/pets:"),
+        st.Page("pages/playground.py", title="Playground", icon=":material/scatter_plot:"),
+        st.Page("pages/your_data.py", title="Your data", icon=":material/upload_file:", url_path="your-data"),
     ]
     frame.run(st.navigation(pages, position="top"))
 

@@ -9,17 +9,37 @@ from typing import TYPE_CHECKING, Any
 from knn_core.errors import InputError
 
 if TYPE_CHECKING:
+    from knn_core.catalogue.own import find_data
     from knn_core.estimators import KNNClassifier, KNNRegressor
+    from knn_core.settings import Settings
     from knn_core.sweep import sweep_k
-    from knn_core.tables.reading import read_table
+    from knn_core.tables.encoder import TableEncoder
+    from knn_core.tables.problem import table_problem
+    from knn_core.tables.reading import open_table, read_table
 
 _HOMES = {
     "KNNClassifier": "estimators",
     "KNNRegressor": "estimators",
+    "Settings": "settings",
+    "TableEncoder": "tables.encoder",
+    "find_data": "catalogue.own",
+    "open_table": "tables.reading",
     "read_table": "tables.reading",
     "sweep_k": "sweep",
+    "table_problem": "tables.problem",
 }
-__all__ = ["InputError", "KNNClassifier", "KNNRegressor", "read_table", "sweep_k"]
+__all__ = [
+    "InputError",
+    "KNNClassifier",
+    "KNNRegressor",
+    "Settings",
+    "TableEncoder",
+    "find_data",
+    "open_table",
+    "read_table",
+    "sweep_k",
+    "table_problem",
+]
 
 
 def __getattr__(name: str) -> Any:

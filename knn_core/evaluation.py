@@ -1,6 +1,6 @@
 """One search of the tested items, and every score that follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,13 +75,22 @@ def hold_out(model: Model, test: Dataset, depth: int) -> Evaluation:
     return Evaluation(model, test, model.neighbours(test.items, min(depth, len(model.train)), test.vectors))
 
 
-def cross_validate(model: Model, depth: int, seed: int = 0, folds: int = 5, limit: int | None = None) -> Evaluation:
+def cross_validate(
+    model: Model,
+    depth: int,
+    seed: int = 0,
+    folds: int = 5,
+    limit: int | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> Evaluation:
     """Test the tunable training items, about `limit` at most, each on a model and encoder fitted without its fold."""
     train = model.train
     parts = train.folds(folds, seed, limit)
     depth = min(depth, *(len(rows) for rows, _ in parts))
     found = []
     for rows, queries in parts:
+        if progress:
+            progress(len(found) / len(parts))
         fold = Model(train.take(rows), model.encoder, model.metric)
         vectors = None if train.vectors is None else train.vectors[queries]
         found.append(fold.neighbours(take_items(train.items, queries), depth, vectors).within(model.labels, rows))

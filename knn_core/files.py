@@ -78,7 +78,7 @@ def _expand(source: Source) -> Iterator[File]:
         yield from _walk(Path(source))
         return
     file = as_file(source)
-    if _is_litter(PurePosixPath(file.name).name if isinstance(source, str | os.PathLike) else file.name):
+    if not isinstance(source, str | os.PathLike) and _is_litter(file.name):
         return
     if not file.name.lower().endswith(".zip"):
         yield file

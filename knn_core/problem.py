@@ -1,6 +1,6 @@
 """What a loader returns, and the path from it to a score or an answer. Pages and commands both take this path."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -46,6 +46,7 @@ class Problem:
     read: Callable[[File], Items]  # One query file as items.
     rerankers: Mapping[str, Reranker] = field(default_factory=dict)  # Metrics of this problem's own, by name.
     familiarity: Familiarity = field(default_factory=Familiarity)
+    notes: Sequence[str] = ()  # What was skipped, left out or assumed in reading the data, in plain text.
 
     @property
     def metrics(self) -> tuple[str, ...]:

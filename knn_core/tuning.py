@@ -18,8 +18,16 @@ Progress = Callable[[float], object]
 """Told the share of the work that is done. It may raise to stop the work."""
 
 METRICS = ("euclidean", "manhattan", "cosine")
+DOUBT = 0.3  # A label with less of its neighbours' vote than this is doubtful.
 QUERIES = 1500  # The most training rows that each candidate is scored on.
 SHUFFLES = 30_000  # The most rows to search for when measuring importance.
+
+
+def rescaled(problem: Problem, settings: Settings) -> Problem:
+    """The problem under `settings.scaling`, if it is a table's."""
+    if settings.scaling and isinstance(problem.encoder, TableEncoder):
+        return replace(problem, encoder=TableEncoder(settings.scaling))
+    return problem
 
 
 def best_settings(
@@ -29,19 +37,17 @@ def best_settings(
 
     The last column is "accuracy" or "mae". Among equals, the earlier and so more usual choice comes first.
     """
-    scalings: Sequence[str | None] = SCALINGS if isinstance(problem.encoder, TableEncoder) else [settings.scaling]
+    scalings: Sequence[str | None] = SCALINGS if isinstance(problem.encoder, TableEncoder) else [None]
     candidates, rows = list(product(scalings, (*problem.rerankers, *METRICS))), []
     for done, (scaling, metric) in enumerate(candidates):
         if progress:
             progress(done / len(candidates))
-        scaled = replace(problem, encoder=TableEncoder(scaling)) if scaling and len(scalings) > 1 else problem
-        checked = cross_validate(
-            scaled.model(replace(settings, metric=metric), train), MAX_K, settings.seed, limit=QUERIES
-        )
+        trial = replace(settings, scaling=scaling, metric=metric)
+        checked = cross_validate(rescaled(problem, trial).model(trial, train), MAX_K, settings.seed, limit=QUERIES)
         for weights in WEIGHTS:
             k, curve = checked.best_k(weights), checked.curve(weights)
             rows.append({"scaling": scaling, "metric": metric, "weights": weights, "k": k, curve.name: curve[k]})
-    found = pd.DataFrame(rows)
+    found = pd.DataFrame(rows).dropna(axis=1)
     return found.sort_values(found.columns[-1], ascending=train.measured, kind="stable", ignore_index=True)
 
 
@@ -62,9 +68,10 @@ def importance(model: Model, k: int, weights: str, seed: int = 0, progress: Prog
         for position, name in enumerate(names):
             if progress:
                 progress((number + position / len(names)) / len(folds))
-            shuffled, dimensions = vectors.copy(), fold.encoder.owners_ == fold.encoder.weights_.index.get_loc(name)
+            shuffled, encoder = vectors.copy(), fold.encoder
+            dimensions = np.flatnonzero(encoder.owners_ == encoder.weights_.index.get_loc(name))
             shuffled[:, dimensions] = fold.vectors[np.ix_(random.integers(len(rows), size=len(test)), dimensions)]
-            harm[position] += _loss(fold, shuffled, test.labels, k, weights) - before
+            harm[position] += _loss(fold, encoder.add_trend(shuffled), test.labels, k, weights) - before
     return pd.Series(harm / (asked * repeats), names).sort_values(ascending=False, kind="stable")
 
 
@@ -74,8 +81,16 @@ def _loss(model: Model, vectors: np.ndarray, labels: np.ndarray, k: int, weights
     return float(np.sum(np.abs(answers - labels) if model.train.measured else answers != labels))
 
 
-def doubtful_labels(checked: Evaluation, k: int, most: float = 0.3) -> pd.DataFrame:
-    """Tested items whose own class gets under `most` of their k neighbours' votes, the most doubtful first.
+def check_labels(problem: Problem, settings: Settings, progress: Progress | None = None) -> Evaluation:
+    """The neighbours of every item, held out or not, each from a model that never saw its label."""
+    data = problem.dataset
+    if data.testable is not None and data.tunable is not None:  # Only the reserves are new to a ready-fitted encoder.
+        data = replace(data, tunable=data.testable | data.tunable)
+    return cross_validate(problem.model(settings, data), MAX_K, settings.seed, progress=progress)
+
+
+def doubtful_labels(checked: Evaluation, k: int) -> pd.DataFrame:
+    """Tested items whose own class gets under `DOUBT` of their k neighbours' votes, the most doubtful first.
 
     Indexed by row of `checked.test`, with the item's name and label, the neighbours' answer and the label's share.
     """
@@ -83,4 +98,4 @@ def doubtful_labels(checked: Evaluation, k: int, most: float = 0.3) -> pd.DataFr
     own = pd.Index(checked.model.labels.classes).get_indexer(test.labels)
     share = np.where(own >= 0, vote.shares[np.arange(len(test)), own], 0)
     found = pd.DataFrame({"item": test.names, "label": test.labels, "neighbours say": vote.prediction, "agree": share})
-    return found[(share < most) & (vote.prediction != test.labels)].sort_values("agree", kind="stable")
+    return found[(share < DOUBT) & (vote.prediction != test.labels)].sort_values("agree", kind="stable")

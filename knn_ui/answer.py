@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from knn_core.dataset import Dataset
 from knn_core.distance import TIE
 from knn_core.neighbours import Neighbours
 from knn_core.vote import Settled, Vote
@@ -26,6 +27,14 @@ def cell(value: object) -> str:
     if pd.isna(value):
         return "–"
     return text.number(value) if isinstance(value, float) else escape(str(value)[:60])
+
+
+def item(view: View, dataset: Dataset, row: int) -> str:
+    """One item as HTML: its picture, or its row of the table."""
+    if view.draw:
+        return view.draw(dataset, row)
+    values = dataset.items.iloc[[row]].astype(object).iloc[0]
+    return markup.table([escape(str(name)) for name in values.index], [[cell(value) for value in values]])
 
 
 def verdict(view: View, found: Neighbours, row: int = 0, title: str = "The answer", doubt: str = "") -> Vote:

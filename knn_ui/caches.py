@@ -65,6 +65,13 @@ def private(slot: str, key: Hashable, compute: Callable[[], Value]) -> Value:
     return slots[slot][1]
 
 
+def forget(prefix: str) -> None:
+    """Free this visitor's slots whose names start with `prefix`."""
+    slots = st.session_state.get("_private", {})
+    for slot in [slot for slot in slots if slot.startswith(prefix)]:
+        del slots[slot]
+
+
 def identity(value: object) -> object:
     """A key that stands for this very object without keeping it alive."""
     return _tokens.setdefault(value, object())

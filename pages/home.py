@@ -10,6 +10,7 @@ CARDS = {
     "dating": (":material/favorite:", "Dating", "Three features on very different scales, and why that matters."),
     "digits": (":material/draw:", "Digits", "Draw a digit, and see the real handwriting that it resembles."),
     "pets": (":material/pets:", "Pets", "Upload a photo. Cat or dog? It all depends on how you describe it."),
+    "your_data": (":material/upload_file:", "Your data", "Bring a table, or labelled pictures, and get a model."),
 }
 
 words, picture = st.columns([3, 2], gap="large", vertical_alignment="center")

@@ -10,22 +10,25 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from knn_core import settings
 from knn_core.errors import InputError
 from knn_core.tables.scaling import Scaler
+from knn_core.tables.trend import learn_trend
 from knn_core.tables.values import spelling_key
 from knn_core.tables.weights import learn_weights
 
 SCALINGS = ("learned", *reversed(settings.SCALINGS))
 MAX_LEVELS = 50  # The commonest values of a category get a dimension each. The rest, and unseen ones, share the origin.
 LEVEL_CELLS = 100_000_000  # A very long table keeps fewer, so that its vectors fit in memory.
-LEARNING_ROWS = 2500
+WEIGHT_ROWS, TREND_ROWS = 2500, 10_000  # The most rows that each is learned from.
 LEARNING_CELLS = 1_500_000
+_BLOCK = 4096
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):
     """A transformer for DataFrames. Gaps in numbers and dates take the median, and categories are one-hot.
 
-    `scaling` is "none", "min-max", "z-score" or "learned". The last draws in long tails, takes z-scores, and then
-    weighs each column by what it says about the labels. Once fitted, `weights_` holds those weights by column name,
-    and `owners_[i]` is the position in it of the column behind dimension i.
+    `scaling` is "none", "min-max", "z-score" or "learned". The last draws in long tails, takes z-scores, weighs each
+    column by what it says about the labels, and adds a few dimensions along which the labels change most.
+    Once fitted, `weights_` holds the weights by column name, and `owners_[i]` is the position in it of the column
+    behind dimension i. The added dimensions come last and have no owner.
     """
 
     def __init__(self, scaling: str = "learned") -> None:
@@ -46,24 +49,38 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         widths = [1] * len(self.numeric_) + [max(1, len(levels)) for levels in self.levels_.values()]
         self.owners_ = np.repeat(np.arange(len(widths)), widths)
         self.weights_ = pd.Series(1.0, index=[*self.numeric_, *text])
+        self.trend_ = np.zeros((len(self.owners_), 0))
         if self.scaling == "learned" and y is not None:
-            labels = np.asarray(y)
-            rows = _sample(X, labels, int(np.clip(LEARNING_CELLS // len(self.owners_), 500, LEARNING_ROWS)))
-            self.weights_[:] = learn_weights(self.transform(X.iloc[rows]), self.owners_, labels[rows])
+            rows = _sample(X, np.asarray(y), int(np.clip(LEARNING_CELLS // len(self.owners_), 500, TREND_ROWS)))
+            vectors, labels = self.transform(X.iloc[rows]), np.asarray(y)[rows]
+            self.weights_[:] = learn_weights(vectors[:WEIGHT_ROWS], self.owners_, labels[:WEIGHT_ROWS])
+            self.trend_ = learn_trend(vectors * self.weights_.to_numpy()[self.owners_], labels)
         return self
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:
         """Vectors (rows, dimensions). Columns are found by name."""
         if missing := [name for name in self.weights_.index if name not in X.columns]:
             raise InputError(f'The table has no column "{missing[0]}". Add it; its cells may be empty.')
-        vectors, start = np.zeros((len(X), len(self.owners_))), len(self.numeric_)
+        vectors, start = np.zeros((len(X), sum(self.trend_.shape))), len(self.numeric_)
         vectors[:, :start] = self.scaler_.transform(self._filled(self._numbers(X)))
         for name, levels in self.levels_.items():
             codes, keys = _keys(X[name])
             places = levels.get_indexer(keys)[codes]
             vectors[np.flatnonzero(places >= 0), start + places[places >= 0]] = 1
             start += max(1, len(levels))
-        vectors *= self.weights_.to_numpy()[self.owners_]
+        vectors[:, : len(self.owners_)] *= self.weights_.to_numpy()[self.owners_]
+        return self.add_trend(vectors)
+
+    def add_trend(self, vectors: np.ndarray) -> np.ndarray:
+        """Work out the added dimensions from the others, in place."""
+        owned = len(self.owners_)
+        # A matrix product would round differently from batch to batch, and a row would then miss its own twin.
+        for start in range(0, len(vectors) if self.trend_.size else 0, _BLOCK):
+            block = vectors[start : start + _BLOCK]
+            added = np.zeros((self.trend_.shape[1], len(block)))
+            for values, factors in zip(block.T, self.trend_, strict=False):
+                added += factors[:, None] * values
+            block[:, owned:] = added.T
         return vectors
 
     def _numbers(self, X: pd.DataFrame) -> np.ndarray:

@@ -66,7 +66,7 @@ def _dialect(sample: str) -> tuple[str, str | None]:
     sample = re.sub(" +", " ", "\n".join(lines))
     # Commas that only ever sit inside a number, with something else between the numbers, are decimal marks.
     without_numbers = re.sub(r"(?<![^\s;|])[-+]?[\d.]+,\d+(?![^\s;|])", "0", sample)
-    if "," not in without_numbers and re.search(r"0[;\t| ]|[;\t| ]0", without_numbers):
+    if "," not in re.sub(r'"[^"]*"', "", without_numbers) and re.search(r"0[;\t| ]|[;\t| ]0", without_numbers):
         sample = without_numbers
     # Spaces separate only where no other separator is on most lines: they also sit inside names and dates.
     common = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in sample.split("\n")) > len(lines)]
@@ -102,7 +102,8 @@ def _read_sheet(name: str, data: bytes, wanted: str | None) -> Grid:
                     raise InputError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**9} GB. Use a part of it.")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
-        sheets = [book.get_sheet_by_name(s.name) for s in book.sheets_metadata if (s.typ, s.visible) == shown]
+        names = [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown]
+        sheets = [book.get_sheet_by_name(title, load_merged_cells=False) for title in names]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{name} is not a readable spreadsheet. Save it again with no password, or as CSV.") from error
     sheets = sorted((s for s in sheets if s.height), key=lambda s: (s.name != wanted, -s.height * s.width))

@@ -14,7 +14,7 @@ TOTAL = r"(?i)(?:(?:grand |sub)?totals?|sum|summe|gesamt|totale|average|mean):?"
 
 
 def find_table(grid: Grid, name: str, header: int | None) -> tuple[pd.DataFrame, int, list[str]]:
-    """The rows of data under their column names, the header's row number (0 for none), and notes on what was skipped."""
+    """The data under its column names, the header's row number (0 for none), and notes on what was skipped."""
     cells = grid.cells
     top = _Top(cells.iloc[: max(40, min(300, SAMPLE_CELLS // cells.shape[1]))])
     if header is None:
@@ -115,19 +115,17 @@ class _Top:
         return bool(values and not words and not self._counts_up(i))
 
     def _counts_up(self, i: int) -> bool:
-        """Whether the row's numbers are names, such as 0, 1, 2 or 2021, 2022, 2023: evenly spaced, unlike the next row's."""
-        if i + 1 == len(self.rows) or self.value[:i, self.measured].all(axis=1).any():
+        """Whether the row's numbers are names, such as 0, 1, 2 or 2021, 2022: evenly spaced, unlike the next row's."""
+        if i + 1 == len(self.rows) or self.value[i].sum() < 2:
             return False
-        this, below = (to_numbers(pd.Series(self.text[j, self.measured], dtype="str"), ".") for j in (i, i + 1))
-        steps, next_steps = np.diff(this), np.diff(below)
-        if (
-            len(steps) < 2
-            or steps[0] <= 0
-            or not np.allclose(steps, steps[0])
-            or np.allclose(next_steps, next_steps[0])
-        ):
+        this, below = (to_numbers(pd.Series(self.text[j, self.value[i]], dtype="str"), ".") for j in (i, i + 1))
+        steps = np.diff(this)
+        if not steps[0] > 0 or not np.allclose(steps, steps[0]):
             return False
-        return bool(len(steps) > 4 or (steps[0] == 1 and (this[0] == 0 or 1900 < this[0] < 2100)))
+        if np.allclose(np.diff(below), steps[0]) or (self.text[i + 1 :] == self.text[i]).any(axis=0).all():
+            return False
+        years, positions = 1900 < this.iloc[0] < 2100, this.iloc[0] == 0 and len(steps) > 1
+        return bool(len(steps) > 4 or (steps[0] == 1 and (years or positions)))
 
     def _unlikeness(self, i: int) -> tuple[bool, bool, bool]:
         """Smallest for the likeliest header: a name for each column, no two alike, and data right under it."""

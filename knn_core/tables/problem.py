@@ -1,15 +1,15 @@
 """A table and a choice of label, as a problem for the one evaluation path."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import IO
 
 import numpy as np
 import pandas as pd
 
 from knn_core.dataset import Dataset
 from knn_core.errors import InputError
+from knn_core.files import Source, as_file
 from knn_core.problem import Problem
 from knn_core.settings import Settings
 from knn_core.tables import values
@@ -40,25 +40,8 @@ class TableProblem(Problem):
     def warnings(self) -> list[str]:
         """Reasons, in plain text, to doubt the score."""
         found = giveaways(self.dataset.items, self.dataset.labels)
-        if not found:
-            return []
-        return [f'{listed(found)} gives "{self.label}" away by itself. Leave it out unless new rows will have it too.']
-
-    @cached_property
-    def notes(self) -> list[str]:
-        """What was skipped, assumed or left out, in plain text."""
-        notes = list(self.table.notes)
-        for reason in dict.fromkeys(self.left_out.values()):
-            notes.append(
-                f"Left out ({reason}): {listed([n for n, why in self.left_out.items() if why == reason], 20)}."
-            )
-        if len(self.unlabelled):
-            notes.append(f"{len(self.unlabelled):,} row(s) have no label, so they neither train nor test.")
-        if not self.dataset.measured:
-            counts = pd.Series(self.dataset.labels).value_counts()
-            if lone := list(counts.index[counts == 1]):
-                notes.append(f"A class with one row can't be both learned and tested: {listed(lone)}.")
-        return notes
+        advice = "Leave it out unless you will know it before the label."
+        return [f'"{name}" gives "{self.label}" away by itself. {advice}' for name in found[:5]]
 
 
 def table_problem(
@@ -69,21 +52,19 @@ def table_problem(
     if frame.shape[1] < 2:
         raise InputError(f"{table.name} has one column. A table needs a label and at least one more, such as 5.1,cat.")
     group = None if settings.group is None else need_column(settings.group, frame.columns)
-    unusable = unusable_columns(frame) if columns is None or settings.label is None else {}
+    chosen = None if columns is None else [need_column(name, frame.columns) for name in columns]
+    unusable = unusable_columns(frame.drop(columns=chosen or []))
     if settings.label is None:
         label = guess_label(frame, [*unusable, group or ""])
     else:
         label = need_column(settings.label, frame.columns)
     if label == group:
         raise InputError(f'"{label}" can\'t be both the label and the group. Choose another column for one of them.')
-    if columns is None:
-        left_out = {name: why for name, why in unusable.items() if name not in (label, group)}
-        columns = [name for name in frame.columns if name not in left_out]
-    else:
-        columns, left_out = [need_column(name, frame.columns) for name in columns], {}
-    used = [name for name in dict.fromkeys(columns) if name not in (label, group)]
+    others = frame.columns.difference([label, group], sort=False)
+    used = list(others.difference(list(unusable), sort=False) if chosen is None else others[others.isin(chosen)])
+    left_out = {name: unusable.get(name, "by choice") for name in others.difference(used, sort=False)}
     if not used:
-        dropped = f" ({listed(list(left_out))} can't be used)" if left_out else ""
+        dropped = f" (left out: {listed(list(left_out))})" if left_out else ""
         raise InputError(f'No column is left to predict "{label}" from{dropped}. Add one of numbers or categories.')
 
     labels = _labels(table, label, settings.task)
@@ -100,11 +81,25 @@ def table_problem(
         groups=None if group is None else _groups(table, group)[rows],
     )
 
-    def read(file: IO[bytes]) -> pd.DataFrame:
-        return match_columns(open_queries(file, table, used), table, used, label)
+    def read(file: Source) -> pd.DataFrame:
+        return match_columns(open_queries(as_file(file), table, used), table, used, label)
 
     encoder, unlabelled = TableEncoder(settings.scaling or "learned"), frame.loc[labels.isna(), used]
-    return TableProblem(dataset, encoder, read, table=table, label=label, left_out=left_out, unlabelled=unlabelled)
+    notes = (*table.notes, *_notes(dataset, left_out, len(unlabelled)))
+    return TableProblem(
+        dataset, encoder, read, notes=notes, table=table, label=label, left_out=left_out, unlabelled=unlabelled
+    )
+
+
+def _notes(dataset: Dataset, left_out: dict[str, str], unlabelled: int) -> Iterator[str]:
+    for reason in dict.fromkeys(left_out.values()):
+        yield f"Left out ({reason}): {listed([name for name, why in left_out.items() if why == reason], 20)}."
+    if unlabelled:
+        yield f"{unlabelled:,} row(s) have no label, so they neither train nor test."
+    if not dataset.measured:
+        counts = pd.Series(dataset.labels).value_counts()
+        if lone := list(counts.index[counts == 1]):
+            yield f"A class with one row can't be both learned and tested: {listed(lone)}."
 
 
 def _labels(table: Table, name: str, task: str | None) -> pd.Series:

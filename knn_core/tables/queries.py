@@ -1,27 +1,26 @@
 """New rows for a model of a table, matched to its columns by name and read as its columns were."""
 
+from contextlib import suppress
+
 import pandas as pd
 
 from knn_core.errors import InputError
-from knn_core.files import Source, as_file
+from knn_core.files import File
 from knn_core.tables import values
 from knn_core.tables.columns import find_column, listed
 from knn_core.tables.reading import Table, open_table
 
 
-def open_queries(source: Source, known: Table, columns: list[str]) -> Table:
+def open_queries(file: File, known: Table, columns: list[str]) -> Table:
     """A table of new rows. A few rows say little about their own header, so the known table's names settle it."""
-    file = as_file(source)
-    query = open_table(file)
-    if not _named(query, columns):
-        other = open_table(file, header=int(not query.header and known.header > 0))
-        if _named(other, columns):
-            return other
-    return query
-
-
-def _named(query: Table, columns: list[str]) -> bool:
-    return any(find_column(name, query.frame.columns) for name in columns[:20])
+    for header in None, 1:
+        with suppress(InputError):  # The last attempt reports whatever is wrong with the file.
+            query = open_table(file, header)
+            if query.header and any(find_column(name, query.frame.columns) for name in columns[:20]):
+                return query
+    # With none of those names in it, only words above numbers can be a header.
+    numeric = any(known.frame[name].dtype.kind in "iufM" for name in columns)
+    return open_table(file, None if numeric else 0)
 
 
 def match_columns(query: Table, known: Table, columns: list[str], label: str) -> pd.DataFrame:

@@ -31,7 +31,7 @@ class Table:
 def read_table(path_or_file: Source, header: int | None = None, sheet: str | None = None) -> pd.DataFrame:
     """The table in a file, with columns of numbers, dates or text. `attrs["notes"]` lists what was skipped or assumed.
 
-    `header` is the row of the file that holds the column names, counted from 1, or 0 for none; it is found if not given.
+    `header` is the row of the file that holds the column names, from 1, or 0 for none; it is found if not given.
     Columns with no name become "column 1", "column 2" and so on. Of a spreadsheet, the largest sheet is the default.
     """
     table = open_table(path_or_file, header, sheet)

@@ -23,19 +23,10 @@ NUMBER = {
     r"(?:[eE][-+]?\d+)?"
     for mark, group in (".,", ",.")
 }
-DATE = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}[- ][A-Za-z]{3,9}[- ,]+\d{2,4}|[A-Za-z]{3,9} \d{1,2},? \d{4})(?:[T ,].*)?"
-DAYS = [
-    "%Y %m %d",
-    "%d %m %Y",
-    "%m %d %Y",
-    "%d %m %y",
-    "%m %d %y",
-    "%d %b %Y",
-    "%d %B %Y",
-    "%d %b %y",
-    "%b %d %Y",
-    "%B %d %Y",
-]
+_MONTH = "[A-Za-z]{3,9}"
+DATE = rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[- ]{_MONTH}[- ,]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})(?:[T ,].*)?"
+DAYS = ["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y"]
+DAYS += ["%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y"]
 TIMES = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 
 
@@ -86,7 +77,7 @@ def to_dates(cells: pd.Series, style: str) -> pd.Series:
 
 
 def date_styles(cells: pd.Series) -> list[str]:
-    """The styles that read the most cells. Two mean that the column doesn't show whether the day or the month is first."""
+    """The styles that read the most cells. Two mean that either the day or the month could be first."""
     distinct = pd.Series(cells[cells.str.fullmatch(DATE)].unique(), dtype="str")
     if distinct.str.match(r"\d{4}-\d\d-\d\d").mean() > 0.5:
         return ["ISO8601"]

@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from knn_core.scores import Accuracy
 from knn_core.vote import check_k
+from knn_ui.cli import say
 from knn_ui.cli.loading import load
 
 
@@ -15,6 +16,8 @@ def run(options: Namespace) -> None:
     tested = problem.evaluate(settings, settings.k)
     check_k(settings.k, tested.neighbours.depth)
     score, train, source = tested.score(settings.k, settings.weights), len(tested.model.train), problem.dataset.source
+    for note in problem.notes:
+        say(note)
     used = {name: value for name, value in asdict(settings).items() if value is not None}
     if options.json:
         print(json.dumps({"data": source, "train": train, **asdict(score), **used}))

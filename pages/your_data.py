@@ -1,0 +1,16 @@
+"""A visitor's own table, or labelled pictures, in; an explained model out."""
+
+import streamlit as st
+
+from knn_ui.your_data import pictures, source, table
+
+st.title("Your data")
+st.markdown("Bring a table, or labelled pictures. It stays in this server's memory, and no other visitor sees it.")
+
+top = st.container()
+left, right = st.columns([11, 9], gap="large")
+below = st.container()
+with left:
+    given = source.choose()
+show = table.show if given.data.kind == "table" else pictures.show
+show(given, source.Places(top, left, right, below))
