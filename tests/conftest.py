@@ -1,8 +1,11 @@
+import io
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
+from PIL import Image
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
@@ -42,3 +45,17 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"A skip fails in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def pattern():
+    """`pattern("stripes", seed)` or `pattern("spots", seed)`: an invented PNG of either class."""
+
+    def draw(kind, seed):
+        random, (y, x) = np.random.default_rng(seed), np.mgrid[:96, :96]
+        across, down = (np.sin(axis * random.uniform(0.3, 0.5) + random.uniform(0, 6)) for axis in (x, y))
+        pixels = 128 + 90 * (across if kind == "stripes" else across * down) + random.normal(0, 8, x.shape)
+        Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(content := io.BytesIO(), "PNG")
+        return content.getvalue()
+
+    return draw
