@@ -96,10 +96,17 @@ def segments(label: str, name: str, default: Value, choices: Sequence[Value], **
     return st.segmented_control(label, choices, required=True, **bound(name, default, among(choices)), **options)
 
 
-def tabs(sections: Mapping[str, Callable[[], object]], name: str = "tab") -> None:
-    """Lazy tabs: only the open one runs. The first is open at the start, so keep it light."""
+def tabs(sections: Mapping[str, Callable[[], object]], name: str = "tab", spellings: Sequence[str] = ()) -> None:
+    """Lazy tabs: only the open one runs. The first is open at the start, so keep it light.
+
+    The link holds a tab's title, or its word in `spellings`, which lets the title change without breaking links.
+    """
     titles = list(sections)
-    for tab, section in zip(st.tabs(titles, **bound(name, titles[0], among(titles))), sections.values(), strict=True):
+    spelled = list(spellings) or titles
+    binding = bound(
+        name, titles[0], lambda word: titles[spelled.index(word)], lambda title: spelled[titles.index(title)]
+    )
+    for tab, section in zip(st.tabs(titles, **binding), sections.values(), strict=True):
         if tab.open:
             with tab, errors_shown():
                 section()
