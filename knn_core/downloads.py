@@ -99,6 +99,12 @@ def _fetch_photos(progress: Progress) -> None:
     archive.unlink()
 
 
+def _fetch_weights(progress: Progress) -> None:
+    from knn_core.photos.pretrained import download
+
+    download(places.pretrained().parent, progress)
+
+
 @dataclass(frozen=True)
 class Download:
     title: str
@@ -127,6 +133,9 @@ DOWNLOADS = {
         "an index of the photos, with no pixels",
         lambda: [places.oxford_photos()],
         _fetch_photos,
+    ),
+    "pretrained": Download(
+        "The pretrained photo encoder", "88 MB", "visual words", lambda: [places.pretrained()], _fetch_weights
     ),
 }
 

@@ -22,3 +22,8 @@ def book(name: str) -> Path:
 def oxford_photos() -> Path:
     """The folder of 256x256 photos, which exists only once all are downloaded."""
     return downloads() / "oxford-pets" / "images"
+
+
+def pretrained() -> Path:
+    """DINOv2-small's weights: in the folder that KNN_LAB_MODEL names, or else among the downloads."""
+    return Path(os.environ.get("KNN_LAB_MODEL") or downloads() / "pretrained").expanduser() / "model.safetensors"

@@ -34,7 +34,7 @@ def read_picture(file: PictureFile, *, size: int | None = None, keep_alpha: bool
     comes back reduced, at its own aspect ratio, with neither side below `size`. An animation gives its first frame.
     The format is told from the content, never from the name. Messages don't name the file: the caller knows it.
     """
-    content = _content(file)
+    content = file_content(file)
     try:
         with Image.open(io.BytesIO(content), formats=FORMATS) as opened:
             if opened.width * opened.height > MAX_PIXELS:
@@ -58,11 +58,12 @@ def read_picture(file: PictureFile, *, size: int | None = None, keep_alpha: bool
         raise InputError("The picture is damaged or cut short. Save or copy it again.") from error
 
 
-def _content(file: PictureFile) -> bytes:
+def file_content(file: PictureFile) -> bytes:
+    """The bytes of a picture file that is neither empty nor over the limit."""
     if isinstance(file, str | PathLike):
         try:
             with Path(file).open("rb") as stream:
-                return _content(stream)
+                return file_content(stream)
         except OSError as error:
             raise InputError(f"The file can't be opened ({error.strerror}). Check its path.") from error
     source = io.BytesIO(file) if isinstance(file, bytes) else file

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from knn_core.catalogue import SCENARIOS
@@ -28,7 +29,7 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--p", type=float, help="Minkowski's power")
     parser.add_argument("--weights", choices=WEIGHTS, help="how votes count")
     parser.add_argument("--scaling", help="for tables: none, min-max or z-score")
-    parser.add_argument("--features", help="for digits: pixels or strokes; for photos: bovw or pretrained")
+    parser.add_argument("--features", help="for digits: pixels or strokes; for photos: sift, bovw or pretrained")
     parser.add_argument("--words", type=int, help="for the textbook's photo encoder: the size of its vocabulary")
     parser.add_argument("--label", metavar="COLUMN", help="the column to predict")
     parser.add_argument("--group", metavar="COLUMN", help="rows that share a value stay on one side of every split")
@@ -48,6 +49,9 @@ def _parser() -> argparse.ArgumentParser:
     predict = commands.add_parser("predict", help="train on all of DATA, and print answers as CSV")
     _add_model_options(predict)
     predict.add_argument("queries", nargs="+", metavar="QUERY", help="a table, pictures, bitmaps, or a folder of them")
+    for command in (parser, evaluate, predict):
+        hint = "a folder with DINOv2-small's model.safetensors, to use in place of the download"
+        command.add_argument("--model", metavar="FOLDER", default=argparse.SUPPRESS, help=hint)
     return parser
 
 
@@ -59,6 +63,10 @@ def say(message: object) -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = _parser().parse_args(arguments)
+        if "model" in options:
+            if not Path(options.model, "model.safetensors").is_file():
+                raise InputError(f"There is no model.safetensors in {options.model}. Name the folder that holds it.")
+            os.environ["KNN_LAB_MODEL"] = str(Path(options.model).resolve())
         import_module(f"knn_ui.cli.{options.command or 'serve'}").run(options)
         sys.stdout.flush()
     except InputError as error:

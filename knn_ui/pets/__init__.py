@@ -1,0 +1,1 @@
+"""The Pets page's own inputs, pictures and tabs."""

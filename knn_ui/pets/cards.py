@@ -1,0 +1,85 @@
+"""How pets are drawn: an indexed photo, the answer with its nearest breeds, and the grid of training photos."""
+
+from functools import lru_cache
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from knn_core.catalogue import pets
+from knn_core.dataset import Dataset
+from knn_core.photos.form import as_jpeg, stretch
+from knn_core.photos.reading import read_picture
+from knn_core.problem import Answers
+from knn_ui import answer, fetching, links, markup
+from knn_ui.palette import NEUTRAL
+from knn_ui.view import View
+
+UNFAMILIAR = "Unlike anything I know"
+_PAGE = 24
+
+
+def thumbnail(jpeg: bytes) -> bytes:
+    """The middle square of a picture, small."""
+    picture = read_picture(jpeg, size=128)
+    side = min(picture.shape[:2])
+    top, left = ((length - side) // 2 for length in picture.shape[:2])
+    return as_jpeg(stretch(picture[top : top + side, left : left + side], 128))
+
+
+_indexed_thumbnail = lru_cache(maxsize=2048)(thumbnail)  # Never a visitor's photo, since this outlives their visit.
+
+
+def draw(dataset: Dataset, row: int) -> str:
+    """The photo if it has been downloaded, and its breed."""
+    name = str(dataset.names[row])
+    breed = escape(pets.breed(name))
+    if photo := pets.photo(name):
+        return markup.picture(_indexed_thumbnail(photo), name) + breed
+    return f'<div class="knn-breed" title="{escape(name)}">{breed}</div>'
+
+
+def verdict(view: View, asked: Answers) -> None:
+    left, right = st.columns(2, gap="medium")
+    strange = bool(asked.unfamiliar[0])
+    with left:
+        if strange:
+            st.html(
+                f'<div class="knn-big" data-knn="unfamiliar">{UNFAMILIAR}</div>'
+                '<p class="knn-note">Its neighbours are further away than nearly any pet\'s are.</p>'
+            )
+        else:
+            answer.verdict(view, asked.neighbours)
+    with right:
+        if strange:
+            answer.verdict(view, asked.neighbours, title="If it had to be one or the other")
+        else:
+            shares = pets.looks_like(view.model, asked.neighbours, 0, view.k).head(3)
+            bars = markup.bars((escape(str(name)), share, f"{share:.0%}", NEUTRAL) for name, share in shares.items())
+            st.html(f'<div class="knn-label">Looks most like</div><div data-knn="breeds">{bars}</div>')
+
+
+def page_of(count: int, key: str) -> slice:
+    """A page chooser if there is more than one page, and the rows to show."""
+    pages = -(-count // _PAGE)
+    page = st.number_input(f"Page, of {pages:,}", 1, pages, key=f"{key}.{pages}", width=160) if pages > 1 else 1
+    return slice((page - 1) * _PAGE, page * _PAGE)
+
+
+def training(view: View) -> None:
+    train, palette = view.model.train, view.palette
+    st.markdown(
+        f"The {len(train):,} photos that vote, from the Oxford-IIIT Pet data set by Parkhi, Vedaldi, Zisserman and "
+        "Jawahar (CC BY-SA 4.0). Until they are downloaded, each is a card with its breed."
+    )
+    fetching.button("pets")
+    breeds, rows = pets.breeds(train.names), np.random.default_rng(0).permutation(len(train))
+    with st.container(horizontal=True):
+        breed = links.select("Breed", "breed", "All", ["All", *np.unique(breeds).tolist()], width=260)
+        rows = rows if breed == "All" else rows[breeds[rows] == breed]
+        shown = rows[page_of(len(rows), "pets.training")]
+    cards = (
+        markup.card(draw(train, row), f"<b>{palette.tag(label)}</b>", colour=palette.colour(label))
+        for row, label in zip(shown, train.labels[shown], strict=True)
+    )
+    st.html(f'<div data-knn="training">{markup.grid(cards)}</div>')
