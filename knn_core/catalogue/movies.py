@@ -54,6 +54,7 @@ def checked(table: pd.DataFrame) -> pd.DataFrame:
     for fault, rows in faults.items():
         if len(wrong := np.flatnonzero(rows.to_numpy(bool) & ~blank)):
             raise InputError(f"Row {wrong[0] + 1} of the table {fault}.")
+    genres = genres.groupby(genres.str.casefold().to_numpy()).transform("first")  # "action" is no new genre.
     tidy = counts.assign(title=titles.replace("", "Untitled").to_numpy(str), genre=genres.to_numpy(str))
     return tidy.loc[~blank, FIELDS].reset_index(drop=True)
 

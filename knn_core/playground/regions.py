@@ -1,5 +1,6 @@
 """Decision regions: one search of a square grid, recounted for each k."""
 
+import sys
 from dataclasses import dataclass
 from typing import Self
 
@@ -19,9 +20,9 @@ _FEWEST = 42
 _NUDGE = 1e-6  # Off round numbers, where a chance exact match would colour a whole cell.
 
 
-def depth_for(k: int, size: int) -> int:
-    """How deep to search for this k among `size` training items. The same search serves the k around it."""
-    return min(size, next((depth for depth in _CELLS if k <= depth), size))
+def depth_for(k: int) -> int:
+    """How deep to search for this k, if there are points enough. The same search serves the k around it."""
+    return next((depth for depth in _CELLS if k <= depth), sys.maxsize)
 
 
 def centres(extent: Extent, cells: int) -> np.ndarray:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from knn_core.dataset import Dataset
 
 EDGE = 5  # Both axes run from -EDGE to EDGE.
+SHEET = ((-EDGE, EDGE), (-EDGE, EDGE))
 CLASSES = ("A", "B", "C", "D", "E")
 MOST_POINTS = 500
 HELD_OUT = 300
@@ -83,7 +85,7 @@ def on_sheet(places: np.ndarray) -> np.ndarray:
 
 def as_dataset(places: np.ndarray, codes: np.ndarray, source: str = SOURCE) -> Dataset:
     names = np.array([f"Point {row}" for row in range(1, len(codes) + 1)], str)
-    return Dataset(places, np.array(CLASSES)[codes], names, source)
+    return Dataset(pd.DataFrame(places, columns=["x", "y"]), np.array(CLASSES)[codes], names, source)
 
 
 @dataclass(frozen=True)

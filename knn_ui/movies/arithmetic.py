@@ -7,10 +7,10 @@ import streamlit as st
 
 from knn_core.distance import Metric
 from knn_core.problem import Answers
-from knn_ui import markup
 from knn_ui.view import View
 
 _RUNNERS_UP = 3
+_ROW = "display:flex;flex-wrap:wrap;gap:0 1rem;padding:.3rem 0;border-top:1px solid #80808035"
 _IN_WORDS = {
     "euclidean": "Square the gap in fights and the gap in kisses, add them, and take the root.",
     "manhattan": "Add the gap in fights to the gap in kisses.",
@@ -44,12 +44,12 @@ def working(metric: Metric, new: np.ndarray, old: np.ndarray) -> str:
 
 def section(view: View, asked: Answers) -> None:
     found, train, metric = asked.neighbours, view.model.train, Metric(view.settings.metric, view.settings.p)
-    voters = np.count_nonzero(found.vote(view.k, view.weights).ballots)
+    voters = int(np.count_nonzero(found.vote(view.k, view.weights).ballots))
     rows, digits = [], 4 if metric.name == "cosine" else 2
     for place, row in enumerate(found.indices[0, : voters + _RUNNERS_UP]):
         steps = working(metric, asked.vectors[0], view.model.vectors[row])
-        cells = [escape(train.names[row]), view.palette.tag(train.labels[row]), steps]
-        cells += [f"= <b>{found.distances[0, place]:,.{digits}f}</b>", "yes" if place < voters else "no"]
-        rows.append(cells if place < voters else [f'<span style="opacity:.65">{cell}</span>' for cell in cells])
-    table = markup.table(["Film", "Genre", "Working", "Distance", "Votes?"], rows)
-    st.html(f'<p>{_IN_WORDS[metric.name]}</p><div data-knn="arithmetic">{table}</div>')
+        film = f"{view.palette.tag(train.labels[row])}: {escape(train.names[row])}{' (no vote)' * (place >= voters)}"
+        distance = f"{steps} =&nbsp;<b>{found.distances[0, place]:,.{digits}f}</b>"
+        cells = f'<span style="flex:0 1 22rem">{film}</span><span>{distance}</span>'
+        rows.append(f'<div style="{_ROW};opacity:{1 if place < voters else 0.7}">{cells}</div>')
+    st.html(f'<p>{_IN_WORDS[metric.name]}</p><div data-knn="arithmetic">{"".join(rows)}</div>')

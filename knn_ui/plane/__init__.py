@@ -6,7 +6,7 @@ A read-only chart of a query joined to its neighbours:
                Points(rows, labels, view.palette), Probe(query, "New person", voters))
 """
 
-from knn_ui.plane.component import Gesture, Pointer, show
+from knn_ui.plane.component import Gesture, Pointer, Tool, show
 from knn_ui.plane.layers import Axis, Line, Points, Probe, picture
 
-__all__ = ["Axis", "Gesture", "Line", "Pointer", "Points", "Probe", "picture", "show"]
+__all__ = ["Axis", "Gesture", "Line", "Pointer", "Points", "Probe", "Tool", "picture", "show"]

@@ -19,7 +19,7 @@ from knn_core.playground.regions import Regions
 from knn_ui.palette import COLOURS, Palette
 
 # A region's opacity for each twentieth of the vote, then that of its border.
-_OPACITIES = [round(255 * (0.03 + 0.37 * (step / 20) ** 2.2)) for step in range(21)] + [215]
+_OPACITIES = [round(255 * (0.03 + 0.37 * (step / 20) ** 2.2)) for step in range(21)] + [200]
 _TINTS = bytes(part for colour in COLOURS for alpha in _OPACITIES for part in (*ImageColor.getrgb(colour), alpha))
 
 
@@ -99,9 +99,9 @@ def picture(regions: Regions, k: int, weights: str, palette: Palette) -> str:
     shading, classes = regions.shading(k, weights), np.asarray(regions.found.labels.classes)
     winner, border = shading.winner, np.zeros(shading.winner.shape, bool)
     for edges, codes in ((border, winner), (border.T, winner.T)):
-        differs = codes[1:] != codes[:-1]
-        edges[1:] |= differs
-        edges[:-1] |= differs
+        differs = codes[2:] != codes[:-2]
+        edges[2:] |= differs
+        edges[:-2] |= differs
     steps = (shading.share * 20 + 0.5).astype(np.uint8)
     steps[border] = len(_OPACITIES) - 1
     starts = np.array([COLOURS.index(palette.colour(name)) * len(_OPACITIES) for name in classes], np.uint8)
