@@ -15,6 +15,7 @@ def main() -> None:
         st.Page("pages/playground.py", title="Playground", icon=":material/scatter_plot:"),
         st.Page("pages/your_data.py", title="Your data", icon=":material/upload_file:", url_path="your-data"),
     ]
+    st.set_page_config(page_icon="⭐")  # Or the browser would fetch each page's icon from a font host.
     frame.run(st.navigation(pages, position="top"))
 
 
