@@ -20,7 +20,7 @@ Progress = Callable[[float], object]
 METRICS = ("euclidean", "manhattan", "cosine")
 DOUBT = 0.3  # A label with less of its neighbours' vote than this is doubtful.
 QUERIES = 1500  # The most training rows that each candidate is scored on.
-SHUFFLES = 30_000  # The most rows to search for when measuring importance.
+SHUFFLES = 40_000  # The most rows to search for when measuring importance.
 
 
 def rescaled(problem: Problem, settings: Settings) -> Problem:
@@ -57,7 +57,7 @@ def importance(model: Model, k: int, weights: str, seed: int = 0, progress: Prog
     It is cross-validated on the training rows, so choosing columns by it doesn't spoil the hold-out.
     """
     train, names, random = model.train, model.encoder.weights_.index, np.random.default_rng(seed)
-    budget = int(np.clip(SHUFFLES // len(names), 50, 1000))
+    budget = int(np.clip(SHUFFLES // len(names), 50, 3000))
     folds = train.folds(5, seed, limit=budget)
     asked = sum(len(queries) for _, queries in folds)
     repeats, harm = max(1, budget // asked), np.zeros(len(names))

@@ -5,7 +5,7 @@ import streamlit as st
 from knn_ui.your_data import pictures, source, table
 
 st.title("Your data")
-st.markdown("Bring a table, or labelled pictures. It stays in this server's memory, and no other visitor sees it.")
+st.markdown("Upload a table and choose what to predict, or bring labelled pictures. No other visitor sees your data.")
 
 top = st.container()
 left, right = st.columns([11, 9], gap="large")

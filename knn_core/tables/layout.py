@@ -66,7 +66,7 @@ class _Top:
         if row not in self.rows or not self.measured.any():
             return False
         i = self.rows.get_loc(row)
-        if any(re.search(r"^\d|\d\d", cell) for cell in self.text[i, self.measured]) or self._recurs(i):
+        if any(re.search(r"^\W*\d|\d\d", cell) for cell in self.text[i, self.measured]) or self._recurs(i):
             return False
         return bool(self.word[i, self.measured].any() or not "".join(self.text[i]).strip("-–"))
 

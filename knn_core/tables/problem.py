@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from knn_core.dataset import Dataset
+from knn_core.distance import LARGEST
 from knn_core.errors import InputError
 from knn_core.files import Source, as_file
 from knn_core.problem import Problem
@@ -114,6 +115,8 @@ def _labels(table: Table, name: str, task: str | None) -> pd.Series:
         labels = column.astype(np.float64) if numeric else values.to_numbers(cells, table.mark or ".")
         if not numeric and len(words := cells[labels.isna() & ~cells.isin(values.NUMBER_GAPS)]):
             raise InputError(f'"{name}" holds values such as "{words.iloc[0][:40]}", not measurements. Classify it.')
+        if labels.abs().max() > LARGEST:
+            raise InputError(f'"{name}" holds values beyond ±{LARGEST:g}. Correct or rescale them.')
     elif numeric:
         # 1 and 1.0 are one class. A word among the numbers, such as "None", is a class too.
         words = cells.mask(cells.isin(set(values.NUMBER_GAPS) - {"None", "none", "NONE"}))

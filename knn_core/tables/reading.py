@@ -54,6 +54,12 @@ def open_table(source: Source, header: int | None = None, sheet: str | None = No
     return Table(file.name, frame, cells, header, proven, reader.date_styles, grid.sheets, tuple(notes))
 
 
+def _narrowed(numbers: np.ndarray, index: pd.Index) -> pd.Series:
+    """Integers, if all are whole and none is missing."""
+    whole = (np.abs(numbers) < 2**53).all() and not (numbers % 1).any()
+    return pd.Series(numbers.astype(np.int64) if whole else np.where(np.isinf(numbers), np.nan, numbers), index)
+
+
 @dataclass
 class _ColumnReader:
     proven_mark: str | None
@@ -62,6 +68,10 @@ class _ColumnReader:
     date_styles: dict[str, str] = field(default_factory=dict)
 
     def read(self, name: str, cells: pd.Series) -> pd.Series:
+        plain = values.plain_numbers(cells)
+        doubtful = r"^0[0-9]" if self.proven_mark == "." else r"^0[0-9]|\."  # a code, or perhaps thousands
+        if plain is not None and np.isfinite(plain).any() and not cells.str.contains(doubtful).any():
+            return _narrowed(plain, cells.index)
         filled = ~cells.isin(values.NUMBER_GAPS)
         sample = cells[filled].iloc[:: max(1, int(filled.sum()) // 300)]
         if len(sample) and sample.str.contains(r"\p{Nd}").mean() > 0.5:
@@ -97,11 +107,9 @@ class _ColumnReader:
         if values.to_numbers(sample, mark).notna().mean() <= 0.5:
             return None
         numbers = values.to_numbers(cells, mark)
-        if not np.array_equal(numbers, numbers.round(), equal_nan=True):
-            return numbers
         if sample.str.fullmatch(r"0\d+").any() and numbers.nunique() <= 20:
             return None  # codes such as 01 and 02 keep their spelling
-        return numbers.astype("int64") if numbers.abs().lt(2**53).all() else numbers
+        return _narrowed(numbers.to_numpy(), cells.index)
 
     def _assume_mark(self, name: str, sample: pd.Series) -> str:
         """Settle values such as 1,234 where nothing else in the file does, and say so."""

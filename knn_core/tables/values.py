@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections import defaultdict
-from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -16,11 +15,12 @@ GAPS = ["", "?", "NaN", "nan", "<NA>", *ERRORS]
 _WORDS = ["na", "n/a", "n.a.", "nan", "nat", "none", "null", "missing", "unknown", "inf", "-inf", "infinity", "\\n"]
 NUMBER_GAPS = [*GAPS, "-", "--", "–", "\u2014", ".", *(f(w) for w in _WORDS for f in (str.lower, str.upper, str.title))]
 """Gaps in a column of numbers or dates."""
+_NUMBER_GAPS = pa.array(NUMBER_GAPS, pa.large_string())
 
 SIGNS = r"^(?:US|R|A|C)?[$€£¥₹] ?| ?(?:[$€£¥₹%]|kr|zł)$"
 NUMBER = {
     mark: rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})(?:[{mark}]\d*)?|[{mark}]\d+)"
-    r"(?:[eE][-+]?\d+)?"
+    r"(?:[eE][-+]?\d+)?".replace(r"\d", "[0-9]")
     for mark, group in (".,", ",.")
 }
 _MONTH = "[A-Za-z]{3,9}"
@@ -50,13 +50,18 @@ def decimal_mark(cells: pd.Series) -> str | None:
     return None if point == comma else "." if point > comma else ","
 
 
+def plain_numbers(cells: pd.Series) -> np.ndarray | None:
+    """The quick way, for a column that holds nothing but gaps and numbers as a program writes them."""
+    text = pa.array(cells)
+    try:
+        return pc.cast(pc.if_else(pc.is_in(text, _NUMBER_GAPS), None, text), pa.float64()).to_numpy(False)
+    except pa.ArrowInvalid:
+        return None
+
+
 def to_numbers(cells: pd.Series, mark: str) -> pd.Series:
     """Cells as finite floats, NaN where they are none. `mark` settles only the cells that can be read both ways."""
-    text = pa.array(cells.mask(cells.isin(NUMBER_GAPS)))
-    numbers = None
-    if mark == ".":
-        with suppress(pa.ArrowInvalid):
-            numbers = pc.cast(text, pa.float64()).to_numpy(zero_copy_only=False)
+    numbers = plain_numbers(cells) if mark == "." else None
     if numbers is None:
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         bare, found = _bare(pd.Series(distinct, dtype="str")), np.full(len(distinct), np.nan)

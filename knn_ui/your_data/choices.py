@@ -72,7 +72,9 @@ def choose(given: Given, settings: Settings) -> tuple[TableProblem, Settings]:
         table, unusable, likeliest = _read(given)
     finally:
         main = row.container(horizontal=True, vertical_alignment="bottom")
-        more = row.popover("Columns", icon=":material/view_column:")
+        more = row.popover(
+            "Layout", icon=":material/view_column:", help="The header row, the columns used, and groups."
+        )
         with more:
             _layout(table)
     frame, names = table.frame, list(table.frame.columns)

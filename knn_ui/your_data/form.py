@@ -21,7 +21,12 @@ def _field(name: str, value: Any, known: pd.Series, **options: Any) -> None:
     elif known.dtype.kind in "iuf":
         step = 1.0 if known.dtype.kind != "f" else 0.1
         st.number_input(
-            label, value=None if value is None else float(value), step=step, format="%g", placeholder="A gap", **options
+            label,
+            value=None if value is None else float(value),
+            step=step,
+            format="%.12g",
+            placeholder="A gap",
+            **options,
         )
     else:
         common = caches.private(
@@ -31,22 +36,22 @@ def _field(name: str, value: Any, known: pd.Series, **options: Any) -> None:
         st.selectbox(label, choices, None if value is None else choices.index(value), placeholder="A gap", **options)
 
 
-def new_row(view: View, test: Dataset) -> tuple[pd.DataFrame, bool]:
+def new_row(view: View, example: Dataset) -> tuple[pd.DataFrame, bool]:
     """The row in the form, and whether the visitor has changed it. Their changes outlive a change of settings."""
-    known, row = view.model.train.items, test.items.iloc[:1].copy()
+    known, row = view.model.train.items, example.items.copy()
     edits: dict[str, Any] = caches.private("own.edits", tuple(known.dtypes.items()), dict)
 
     def keep(name: str, key: str) -> None:
         edits[name] = st.session_state[key]
 
-    st.markdown(f"**Try a row.** It starts as {test.names[0]}, which is held out.")
+    st.markdown(f"**Try a row.** It starts as {example.names[0]}, which is held out.")
     with st.container(height=270 if known.shape[1] > 6 else "content", border=known.shape[1] > 6, horizontal=True):
         for name in known.columns[:FIELDS]:
             if name in edits:
                 kind = known[name].dtype
                 row[name] = pd.Series([edits[name]], row.index, float if kind.kind in "iu" else kind)
-            key = f"own.field.{hash((name, test.names[0], caches.identity(view.problem)))}"
-            _field(name, row[name].iloc[0], known[name], key=key, on_change=partial(keep, name, key), width=165)
+            key = f"own.field.{hash((name, example.names[0], caches.identity(view.problem)))}"
+            _field(name, row[name].iloc[0], known[name], key=key, on_change=partial(keep, name, key), width=145)
     if known.shape[1] > FIELDS:
         st.caption(f"The form shows the first {FIELDS} columns. To set all {known.shape[1]:,}, use the New rows tab.")
     return row, any(name in edits for name in known.columns)

@@ -57,7 +57,9 @@ def choose() -> Given:
         label = "A folder of pictures: one subfolder for each class, or names like `cat.12.jpg`"
         files = uploads.uploader(label, "own.folder", accept_multiple_files="directory")
     else:
-        files = uploads.uploader("A table (CSV, text or Excel), or a zip of labelled pictures", "own.file")
+        files = uploads.uploader(
+            "A table (CSV, text or Excel), or a zip of labelled pictures", "own.file", max_upload_size=1000
+        )
     key = uploads.identity(files) or pasted
     if st.session_state.setdefault("own.key", key) != key:
         st.session_state["own.key"] = key
@@ -69,5 +71,5 @@ def choose() -> Given:
         return Given(data, key, name.split("/")[0 if way == "Folder" and data.kind != "table" else -1])
     if pasted.strip():
         return _from_text("pasted.txt", pasted)
-    st.caption("Until you do, here is an example: R. A. Fisher's 150 irises.")
+    st.caption("For now, an example: the 150 irises of E. Anderson and R. A. Fisher.")
     return _from_text("iris.csv", example())

@@ -27,17 +27,18 @@ def show(given: Given, places: Places) -> None:
         view = open_view(problem, settings)
         test = caches.fitted(problem, settings)[1]
         assert test is not None
+        example = test.take([len(test) * 2 // 3])
     with places.left:
-        row, changed = form.new_row(view, test)
+        row, changed = form.new_row(view, example)
     with places.right:
         asked = view.ask(row)
         doubt = (
             "This row is unlike the training rows, so the answer is a guess." if changed and asked.unfamiliar[0] else ""
         )
-        whose = "your row" if changed else test.names[0]
+        whose = "your row" if changed else example.names[0]
         answer.verdict(view, asked.neighbours, title=f"{problem.label}, for {whose}", doubt=doubt)
         if not changed:
-            st.html(f'<p class="knn-note">The table says {view.palette.tag(test.labels[0])}.</p>')
+            st.html(f'<p class="knn-note">The table says {view.palette.tag(example.labels[0])}.</p>')
         answer.neighbours(view, asked.neighbours)
         report.score(view)
         report.source(view)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -16,7 +17,7 @@ from knn_ui.your_data.waiting import stoppable
 def section(view: View) -> None:
     problem, settings, train = view.problem, view.settings, view.model.train
 
-    def search(progress: Callable[..., None]) -> tuple[pd.DataFrame, dict[str, object], Accuracy | Fit]:
+    def search(progress: Callable[..., None]) -> tuple[pd.DataFrame, dict[str, Any], Accuracy | Fit]:
         found = tuning.best_settings(problem, train, settings, progress)
         best = found.iloc[:1, :-1].to_dict("records")[0]
         chosen = replace(settings, **best)
