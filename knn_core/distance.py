@@ -50,9 +50,10 @@ class Metric:
         """
         if self.name != "cosine":
             return vectors
-        unit = np.empty((len(vectors), vectors.shape[1] + 1))
-        unit[:, :-1], unit[:, -1] = vectors, ~vectors.any(axis=1)
-        unit /= np.sqrt(np.einsum("ij,ij->i", unit, unit)).clip(min=1e-150)[:, None]
+        unit, vectors = np.empty((len(vectors), vectors.shape[1] + 1)), vectors.astype(np.float64, copy=False)
+        lengths = np.sqrt(np.vecdot(vectors, vectors))
+        np.multiply(vectors, 1 / np.where(lengths > 0, lengths, np.inf)[:, None], out=unit[:, :-1])
+        unit[:, -1] = lengths == 0
         return unit
 
     def from_norm(self, norms: np.ndarray) -> np.ndarray:
@@ -61,14 +62,14 @@ class Metric:
             return norms
         return np.where(norms < 1e-14, 0.0, norms * norms / 2)  # Parallel vectors differ only by rounding.
 
-    def between(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """Distances between embedded vectors along the last axis; the other axes broadcast."""
+    def between(self, a: np.ndarray, b: np.ndarray, scratch: bool = False) -> np.ndarray:
+        """Distances between embedded vectors along the last axis; the others broadcast. `scratch` may overwrite `a`."""
         power = self.power
         if power == 0:
             return np.count_nonzero(a != b, axis=-1) / a.shape[-1]
-        gaps = np.subtract(a, b, dtype=np.float64)
+        gaps = np.subtract(a, b, dtype=np.float64, out=a if scratch and a.dtype == np.float64 else None)
         if power == 2:
-            return self.from_norm(np.sqrt(np.einsum("...i,...i->...", gaps, gaps)))
+            return self.from_norm(np.sqrt(np.vecdot(gaps, gaps)))
         np.abs(gaps, out=gaps)
         if power == 1:
             return gaps.sum(axis=-1)

@@ -1,6 +1,6 @@
 """The search and the vote as scikit-learn estimators."""
 
-from typing import Any, Self
+from typing import Any, Self, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,9 +21,14 @@ def class_labels(y: np.ndarray) -> Labels:
         labels = Labels.of(y)
     except TypeError as error:
         raise InputError("The labels mix text with numbers or gaps. Give every row a label of one type.") from error
-    if type_of_target(labels.classes, input_name="y") not in ("binary", "multiclass"):
+    if y.dtype.kind not in "iubU" and type_of_target(labels.classes, input_name="y") not in ("binary", "multiclass"):
         raise InputError("Unknown label type: continuous or mixed. Give classes, or use KNNRegressor for measurements.")
     return labels
+
+
+def _plain(values: object, dimensions: int, kinds: str = "fiub") -> TypeGuard[np.ndarray]:
+    """An array that needs no validation, which would take longer than a small search."""
+    return type(values) is np.ndarray and values.ndim == dimensions and values.dtype.kind in kinds and values.size > 0
 
 
 class _KNN(BaseEstimator):
@@ -52,9 +57,7 @@ class _KNN(BaseEstimator):
         if X is None:
             check_k(k, self.n_samples_fit_ - 1)
             return self._index.search(self._vectors, k + 1).without(np.arange(self.n_samples_fit_))
-        # Validating a plain array would take longer than answering one query.
-        plain = type(X) is np.ndarray and X.dtype.kind in "fiub" and X.shape[1:] == (self.n_features_in_,)
-        if not plain or hasattr(self, "feature_names_in_"):
+        if not _plain(X, 2) or X.shape[1] != self.n_features_in_ or hasattr(self, "feature_names_in_"):
             X = self._validated(X, reset=False)
         return self._index.search(np.asarray(X), k)
 
@@ -90,7 +93,10 @@ class KNNClassifier(ClassifierMixin, _KNN):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """`X` is (n_samples, n_features) and `y` is (n_samples,)."""
-        vectors, values = self._validated(X, y)
+        if _plain(X, 2) and _plain(y, 1, "iubU") and len(X) == len(y) and not hasattr(self, "feature_names_in_"):
+            vectors, values, self.n_features_in_ = X, y, X.shape[1]
+        else:
+            vectors, values = self._validated(X, y)
         labels = class_labels(values)
         self.classes_ = labels.classes
         return self._fit(vectors, labels)

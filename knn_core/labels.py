@@ -22,6 +22,9 @@ class Labels:
     def of(cls, values: np.ndarray, measured: bool = False) -> Self:
         if measured:
             return cls(None, np.asarray(values, dtype=np.float64))
+        if values.dtype.kind == "i" and len(values) and 0 <= values.min() <= values.max() < len(values):
+            present = np.bincount(values) > 0  # Small whole numbers need no sorting.
+            return cls(present.nonzero()[0].astype(values.dtype), (present.cumsum() - 1)[values])
         classes = np.sort(np.unique_values(values))
         return cls(classes, np.searchsorted(classes, values))
 

@@ -119,9 +119,10 @@ def _strength(distances: np.ndarray, weights: str) -> np.ndarray:
 
 def _crowded(found: Neighbours) -> np.ndarray:
     """The queries with any two neighbours at the same distance. For the rest, the first k vote whole."""
-    distances = found.distances
-    level = (distances[:, 1:] * (1 - TIE) <= distances[:, :-1]).any(axis=1)
-    return (level | found.beyond.any(axis=1)).nonzero()[0]
+    level = found.distances[:, 1:] * (1 - TIE) <= found.distances[:, :-1]
+    if not np.count_nonzero(level) and not np.count_nonzero(found.beyond):
+        return np.empty(0, np.intp)
+    return (level.any(axis=1) | found.beyond.any(axis=1)).nonzero()[0]
 
 
 def _cut(found: Neighbours, ks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -146,7 +147,8 @@ def _decide(found: Neighbours, totals: np.ndarray) -> tuple[np.ndarray, np.ndarr
     winner = leading.argmax(axis=0)
     rows, columns = (leading.sum(axis=0, dtype=np.int32) > 1).nonzero()
     if len(rows):
-        nearest = np.where(leading[:, rows, columns].T, _nearest_by_class(found)[rows], np.inf)
+        torn, places = np.unique(rows, return_inverse=True)
+        nearest = np.where(leading[:, rows, columns].T, _nearest_by_class(found.take(torn))[places], np.inf)
         by_voter = nearest <= nearest.min(axis=1, keepdims=True) * (1 + TIE)
         sizes = np.where(by_voter, np.broadcast_to(found.sizes, found.beyond.shape)[rows], -1)
         by_size = sizes == sizes.max(axis=1, keepdims=True)

@@ -7,7 +7,7 @@ import numpy as np
 from knn_core.distance import Metric
 
 PAIRS = 1 << 21  # The most (query, training row) candidates that one block may hold.
-_CACHED = 1 << 16  # Differences taken at a time, so that they stay in the processor's cache.
+_CACHED = 1 << 15  # Differences taken at a time, so that they stay in the processor's cache.
 
 
 class Candidates(NamedTuple):
@@ -33,7 +33,8 @@ def measure(
     distances = np.empty(len(rows))
     for start in range(0, len(rows), step):
         part = slice(start, start + step)
-        distances[part] = metric.between(queries.take(rows[part], axis=0), vectors.take(items[part], axis=0))
+        asked = queries if len(queries) == 1 else queries.take(rows[part], axis=0)
+        distances[part] = metric.between(vectors.take(items[part], axis=0), asked, scratch=True)
     return distances
 
 

@@ -1,13 +1,17 @@
 """Training vectors, ready to be searched."""
 
+from functools import partial
+
 import numpy as np
 
 from knn_core.distance import Metric, as_vectors
 from knn_core.errors import InputError
 from knn_core.labels import Labels
 from knn_core.neighbours import Neighbours
+from knn_core.search.bits import Bits, pack
 from knn_core.search.candidates import PAIRS, Screen
 from knn_core.search.copies import Copies
+from knn_core.search.matches import Matches, count_unmatched
 from knn_core.search.product import Product
 from knn_core.search.scan import Scan
 from knn_core.search.tree import Tree
@@ -17,10 +21,18 @@ from knn_core.vote import check_k
 _WORTH_A_THREAD = 1e6  # Nanoseconds of work.
 
 
+def _general_screen(vectors: np.ndarray, metric: Metric) -> Screen:
+    if metric.power == 0:
+        return Matches(vectors)
+    return Product(vectors, metric) if metric.power == 2 else Scan(vectors, metric)
+
+
 def _screen_for(vectors: np.ndarray, metric: Metric) -> Screen:
     if Tree.suits(vectors, metric):
         return Tree(vectors, metric)
-    return Product(vectors, metric) if metric.power == 2 else Scan(vectors, metric)
+    if (words := pack(vectors)) is not None:
+        return Bits(words, vectors.shape[1], metric, partial(_general_screen, vectors, metric))
+    return _general_screen(vectors, metric)
 
 
 class Index:
@@ -53,4 +65,5 @@ class Index:
         found = self._screen(self.metric.embed(queries), min(k, len(self._copies.distinct)) if self._copies else k)
         if found is None:
             return Neighbours.join([self._search_block(half, k) for half in np.array_split(queries, 2)])
-        return self._copies.expand(found, k) if self._copies else Neighbours.nearest(*found, k, self.labels)
+        nearest = self._copies.expand(found, k) if self._copies else Neighbours.nearest(*found, k, self.labels)
+        return count_unmatched(nearest) if self.metric.power == 0 else nearest

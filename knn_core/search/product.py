@@ -1,12 +1,10 @@
 """The screen for Euclidean and cosine distance: a float32 product of matrices with a proven bound on its error."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from knn_core.distance import Metric
 from knn_core.search.candidates import Candidates, arrange, measure
-from knn_core.search.sieve import GROUP, NOTHING, sieve, spans
+from knn_core.search.sieve import sieve
 
 
 class Product:
@@ -25,14 +23,14 @@ class Product:
         self._error = min(0.2, (columns + 8) * 2.0**-23)
         sample = np.sort(vectors[:: max(1, n // 16)], axis=0)
         self._centre = sample[len(sample) // 2].astype(np.promote_types(vectors.dtype, np.float32))
-        self._matrix = np.zeros((-(-n // GROUP) * GROUP, columns + 1), np.float32)
+        self._matrix = np.empty((n, columns + 1), np.float32)
         self._scale = 1.0
-        norms = self._fill(vectors, self._matrix[:n, :-1])
+        norms = self._fill(vectors, self._matrix[:, :-1])
         if not 1e-12 < norms.max() < 1e24:
             reach = max(float(vectors.max()) - float(vectors.min()), 1e-100)
             self._scale, self._centre = 1 / reach, self._centre.astype(np.float64)
-            norms = self._fill(vectors, self._matrix[:n, :-1])
-        self._matrix[:n, -1], self._matrix[n:, -1] = norms * ((self._error - 1) / 2), NOTHING
+            norms = self._fill(vectors, self._matrix[:, :-1])
+        self._matrix[:, -1] = norms * ((self._error - 1) / 2)
 
     def _fill(self, vectors: np.ndarray, out: np.ndarray) -> np.ndarray:
         """Write the centred, scaled vectors as float32, and return their squared norms."""
@@ -53,12 +51,9 @@ class Product:
             reach = ((1 + 5 * e) * norms - 2.0 * score) / (1 - 4 * e) + 1e-27  # The last term covers underflow.
             return (((1 - e) * norms - reach) / 2).astype(np.float32)
 
-        kept = sieve(self._tiles(left), k, floor)
+        matrix = self._matrix
+        kept = sieve(lambda rows, out: np.matmul(matrix[rows], left.T, out=out), len(matrix), len(left), k, floor)
         if kept is None:
             return None
         rows, items, _ = kept
         return arrange(len(queries), rows, items, measure(self._metric, queries, self._vectors, rows, items))
-
-    def _tiles(self, left: np.ndarray) -> Iterator[np.ndarray]:
-        for span in spans(len(self._matrix), len(left)):
-            yield left @ self._matrix[span].T

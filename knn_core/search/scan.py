@@ -1,27 +1,38 @@
-"""The screen for the other metrics on many columns: every distance, a block at a time."""
+"""The screen for Manhattan, Chebyshev and Minkowski distance on many columns: every distance, a tile at a time."""
+
+from functools import partial
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from knn_core.distance import TIE, Metric
-from knn_core.search.candidates import PAIRS, Candidates, arrange, measure
+from knn_core.search.candidates import Candidates, arrange
+from knn_core.search.sieve import sieve
 
-_SCIPY = {0.0: "hamming", 1.0: "cityblock", np.inf: "chebyshev"}
+_SCIPY = {1.0: "cityblock", np.inf: "chebyshev"}
+_CACHED = 1 << 17  # Differences taken at a time.
 
 
 class Scan:
+    block = 32
+
     def __init__(self, vectors: np.ndarray, metric: Metric) -> None:
-        self._vectors, self._metric = vectors.astype(np.float64, copy=False), metric
-        self.block = max(1, PAIRS // 8 // len(vectors))
-        self.cost = vectors.size / 2
+        # NumPy reduces over few columns quickly only if each column is contiguous.
+        self._vectors = np.asarray(vectors, np.float64, order="C" if metric.power in _SCIPY else "F")
+        self._metric, self.cost = metric, vectors.size / 2
 
     def __call__(self, queries: np.ndarray, k: int) -> Candidates | None:
-        shape = (len(queries), len(self._vectors))
+        score, n = partial(self._score, queries), len(queries)
+        kept = sieve(score, len(self._vectors), n, k, lambda reached: reached * (1 + TIE), np.float64)
+        return kept and arrange(n, kept[0], kept[1], -kept[2])
+
+    def _score(self, queries: np.ndarray, rows: slice, out: np.ndarray) -> None:
+        vectors = self._vectors[rows]
         if self._metric.power in _SCIPY:
-            distances = cdist(queries, self._vectors, _SCIPY[self._metric.power])
+            cdist(vectors, queries, _SCIPY[self._metric.power], out=out)
         else:
-            rows, items = np.indices(shape).reshape(2, -1)
-            distances = measure(self._metric, queries, self._vectors, rows, items).reshape(shape)
-        kth = np.partition(distances, k - 1, axis=1)[:, k - 1 : k]
-        rows, items = np.nonzero(distances <= kth * (1 + TIE))
-        return arrange(len(queries), rows, items, distances[rows, items])
+            step = max(1, _CACHED // vectors.shape[1])
+            for start in range(0, len(vectors), step):
+                for place, query in enumerate(queries):
+                    out[start : start + step, place] = self._metric.between(vectors[start : start + step], query)
+        np.negative(out, out=out)

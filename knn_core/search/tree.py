@@ -11,7 +11,7 @@ class Tree:
     block = 2048
 
     def __init__(self, vectors: np.ndarray, metric: Metric) -> None:
-        self._tree = cKDTree(vectors, leafsize=32, balanced_tree=False, compact_nodes=False)
+        self._tree = cKDTree(vectors, leafsize=24, balanced_tree=False, compact_nodes=False)
         self._metric = metric
         self.cost = 1000.0 * vectors.shape[1]
 
@@ -19,9 +19,10 @@ class Tree:
     def suits(vectors: np.ndarray, metric: Metric) -> bool:
         """A tree prunes well only with many rows a column. Above p = 7 its powers could overflow."""
         rows, columns = vectors.shape
-        if metric.power == 2:
-            return bool(columns <= max(3, np.log2(rows) / 2))
-        return bool((1 <= metric.power <= 7 or metric.power == np.inf) and columns <= max(3, np.log2(rows) + 2))
+        if not (1 <= metric.power <= 7 or metric.power == np.inf):
+            return False
+        against = {1.0: -1.0, 2.0: -1.5, np.inf: 2.0}.get(metric.power, 4.0)  # The slower the other screen, the more.
+        return bool(columns <= max(4, np.log2(rows) / 2 + against))
 
     def __call__(self, queries: np.ndarray, k: int) -> Candidates | None:
         found = self._nearest(queries, k + 1)
