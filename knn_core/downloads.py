@@ -159,5 +159,5 @@ def fetch(name: str, progress: Progress) -> None:
         ) from error
     except OSError as error:
         raise InputError(
-            f"Can't save to {folder}: {error.strerror or error}. Free some space, or set KNN_LAB_DATA to another folder."
+            f"Can't save to {folder}: {error.strerror or error}. Free some space, or point KNN_LAB_DATA elsewhere."
         ) from error

@@ -12,6 +12,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import net_util
+from threadpoolctl import threadpool_limits
 
 from knn_core import catalogue
 
@@ -38,7 +39,7 @@ MIDDLEWARE = [Middleware(_own_images_only)]
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     # Streamlit would ask an outside host for this machine's address whenever another site's page knocks.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     gc.freeze()
     yield
 
@@ -53,6 +54,8 @@ def freeze() -> None:
 def _import_libraries() -> None:
     for name in ("knn_ui.report", "knn_core.tables.reading", "cv2"):
         import_module(name)
+    # Visitors already share out the cores. BLAS threads that wait on a busy core turn microseconds into milliseconds.
+    threadpool_limits(1, user_api="blas")
     freeze()
 
 

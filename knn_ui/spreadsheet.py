@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-_FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?$)(?:\s*[=+@]|\s*-.|[\t\r])", re.DOTALL)
+_FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?$)(?:\s*[=@]|\s*[-+].|[\t\r])", re.DOTALL)
 
 
 def _inert(value: object) -> object:

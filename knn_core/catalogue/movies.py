@@ -13,8 +13,8 @@ from knn_core.tables.scaling import Scaler
 
 COLUMNS = ("fights", "kisses")
 FIELDS = ["title", *COLUMNS, "genre"]
-DEFAULTS = Settings(k=3, holdout=None)
-TEXTBOOK = Settings(k=3, holdout=None, textbook=True)
+DEFAULTS = Settings(k=3, holdout=None, scaling="none")
+TEXTBOOK = Settings(k=3, holdout=None, scaling="none", textbook=True)
 MOST_FILMS, MOST_SCENES, LONGEST_NAME = 100, 9999, 40
 
 

@@ -11,6 +11,8 @@ from knn_core.problem import Problem
 from knn_core.settings import Settings
 from knn_ui.cli.progress import progress_bar
 
+_PARTICULAR = ("scaling", "features", "words", "label", "group", "task")  # A scenario has those that it sets.
+
 
 def _given(options: Namespace) -> dict[str, Any]:
     values = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
@@ -22,6 +24,9 @@ def load(options: Namespace) -> tuple[Problem, Settings]:
     if options.data not in catalogue.SCENARIOS:
         return _load_own(options, given)
     loader = catalogue.loader(options.data)
+    own = [name for name in _PARTICULAR if getattr(loader.DEFAULTS, name) or getattr(loader.TEXTBOOK, name)]
+    if unused := [name for name in _PARTICULAR if name not in own and given.get(name) not in (None, "none")]:
+        raise InputError(f"--{unused[0]} is not for {options.data}. Leave it out.")
     settings = replace(loader.TEXTBOOK if options.preset else loader.DEFAULTS, **given)
     return loader.load(settings), settings
 
