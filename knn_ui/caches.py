@@ -77,11 +77,15 @@ def identity(value: object) -> object:
     return _tokens.setdefault(value, object())
 
 
+def on_disk() -> Hashable:
+    """A key that changes when a download lands."""
+    return (places.downloads(), *(download.done for download in DOWNLOADS.values()))
+
+
 def problem(name: str, settings: Settings) -> Problem:
     """A built-in scenario on whatever is downloaded now."""
     data = (settings.textbook, settings.features, settings.words, settings.scaling)
-    on_disk = (places.downloads(), *(download.done for download in DOWNLOADS.values()))
-    loaded = shared(("problem", name, data, on_disk), lambda: catalogue.loader(name).load(settings))
+    loaded = shared(("problem", name, data, on_disk()), lambda: catalogue.loader(name).load(settings))
     _public.add(loaded)
     return loaded
 

@@ -1,5 +1,7 @@
 """The Dating page's own inputs, charts and tabs."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,7 +11,7 @@ from knn_core.catalogue import dating
 from knn_core.distance import Metric
 from knn_core.problem import Answers, Problem
 from knn_core.settings import Settings
-from knn_ui import answer, caches, fetching, figures, links, markup, text, uploads
+from knn_ui import answer, caches, fetching, figures, links, markup, plane, text, uploads
 from knn_ui.palette import NEUTRAL
 from knn_ui.view import View
 
@@ -23,11 +25,9 @@ _DRAWN = 3000  # The most rows in a chart.
 def problem(settings: Settings) -> Problem:
     """The visitor's table if it can be read, and otherwise the usual one."""
     with st.container(), text.errors_shown():
-        for file in (files := uploads.kept(_UPLOAD)):
-            key = (uploads.identity(files), settings.scaling, settings.textbook)
-            return caches.private(
-                "dating", key, lambda: dating.from_file(file, settings, "Your {rows:,} uploaded rows.")
-            )
+        if files := uploads.kept(_UPLOAD):
+            read = partial(dating.from_file, files[0], settings, "Your {rows:,} uploaded rows.")
+            return caches.private("dating", (uploads.identity(files), settings.scaling, settings.textbook), read)
     return caches.problem("dating", settings)
 
 
@@ -55,6 +55,17 @@ def matrix(view: View, asked: Answers) -> None:
         lambda: figures.scatter_matrix(rows, labels, view.palette, query, "New person"),
     )
     figures.show(figure, "matrix", "Each pair of the three features, by class, with the new person as a star", 480)
+
+
+def close_up(view: View, asked: Answers) -> None:
+    """The new person among their voters, by the two columns that tell the classes apart."""
+    found, train, query = asked.neighbours, view.model.train, asked.items.to_numpy()[0, :2]
+    near = [row for row, _, _ in answer.voters(found, found.vote(view.k, view.weights))]
+    places = train.items.iloc[near, :2].to_numpy()
+    x, y = (plane.Axis.around(title, [query[i], *places[:, i]]) for i, title in enumerate(list(_SHORT.values())[:2]))
+    points = plane.Points(places, train.labels[near], view.palette, train.names[near])
+    star = plane.Probe(query, "New person", places)
+    plane.show("close-up", "The new person, joined to the neighbours that voted", x, y, points, star, height=250)
 
 
 def in_3d(view: View, asked: Answers) -> None:

@@ -15,13 +15,15 @@ from knn_ui.text import errors_shown
 Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)
 
+FLEETING = ("tour", "answer")  # Parameters that don't come back with their page.
+
 
 def arrive(page: str) -> None:
     """Call first in each run. Coming back to a page by the menu brings back its settings."""
     state = st.session_state
     visited = state.setdefault("_links", {})
     if state.get("_page") != page and not st.query_params and visited.get(page):
-        st.query_params.from_dict(visited[page])
+        st.query_params.from_dict({name: value for name, value in visited[page].items() if name not in FLEETING})
     state["_page"], state["_ignored"], visited[page] = page, [], st.query_params.to_dict()
 
 

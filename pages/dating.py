@@ -6,10 +6,10 @@ import streamlit as st
 
 from knn_core.catalogue.dating import DEFAULTS, TEXTBOOK
 from knn_core.settings import SCALINGS
-from knn_ui import answer, controls, dating, links, report
+from knn_ui import answer, controls, dating, frame, links, report
 from knn_ui.view import open_view
 
-st.title("Will Helen like them?")
+frame.title("Will Helen like them?")
 st.markdown("Describe a new person, and her nearest past dates vote. Then set the scaling to **none** and watch.")
 
 settings = controls.settings(DEFAULTS, TEXTBOOK)
@@ -23,6 +23,7 @@ asked = view.ask(person)
 left, right = st.columns(2, gap="medium")
 with left:
     answer.verdict(view, asked.neighbours, title="Helen's likely verdict")
+    dating.close_up(view, asked)
     answer.neighbours(view, asked.neighbours)
 with right:
     dating.matrix(view, asked)

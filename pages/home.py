@@ -3,28 +3,42 @@
 import streamlit as st
 
 from knn_core.downloads import DOWNLOADS
-from knn_ui import fetching, home
+from knn_ui import fetching, frame, home, text
+from knn_ui.tour import banner, steps
 
 CARDS = {
     "movies": (":material/movie:", "Movies", "Fights and kisses: two numbers, so you can check every step by hand."),
     "dating": (":material/favorite:", "Dating", "Three features on very different scales, and why that matters."),
     "digits": (":material/draw:", "Digits", "Draw a digit, and see the real handwriting that it resembles."),
     "pets": (":material/pets:", "Pets", "Upload a photo. Cat or dog? It all depends on how you describe it."),
-    "your_data": (":material/upload_file:", "Your data", "Bring a table, or labelled pictures, and get a model."),
+    "playground": (
+        ":material/scatter_plot:",
+        "Playground",
+        "Add and drag points, and watch the boundary bend as k moves.",
+    ),
+    "your_data": (
+        ":material/upload_file:",
+        "Your data",
+        "Bring a table or labelled pictures, and get an explained model.",
+    ),
 }
 
 words, picture = st.columns([3, 2], gap="large", vertical_alignment="center")
 with words:
-    st.title("kNN Lab")
+    frame.title("kNN Lab")
     st.subheader("See k-nearest neighbours work", anchor=False)
     st.markdown(
         "To label something new, find the **k** labelled examples most like it. "
         "Those **nearest neighbours** vote, and the majority gives the answer. "
         "There is nothing else inside, so every answer here comes with the neighbours that gave it."
     )
+    with st.container(border=True, width="content"), text.errors_shown():
+        tour = steps.read()
+        banner.link(tour[0], 1, f"**:primary[Take the tour]** · {len(tour)} steps", ":material/school:")
 picture.html(home.picture())
 
-for column, (page, (icon, title, pitch)) in zip(st.columns(len(CARDS), border=True), CARDS.items(), strict=True):
+boxes = [*st.columns(3, border=True), *st.columns(3, border=True)]
+for column, (page, (icon, title, pitch)) in zip(boxes, CARDS.items(), strict=True):
     column.page_link(f"pages/{page}.py", label=f"**{title}**", icon=icon)
     column.markdown(pitch)
 

@@ -40,6 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="knn-lab", description="See k-nearest neighbours work. With no command, open the dashboard.")
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets the room's network in (default: %(default)s)")
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
+    parser.add_argument("--tour", metavar="FILE", help="a tour of your own, in place of the built-in one")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     fetch = commands.add_parser("fetch", help="download the original data")
     fetch.add_argument("names", nargs="*", metavar="NAME", help="dating, digits, pets or pretrained (default: all)")

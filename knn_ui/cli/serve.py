@@ -1,5 +1,6 @@
 """`knn-lab`: the dashboard."""
 
+import os
 import socket
 from argparse import Namespace
 from pathlib import Path
@@ -8,6 +9,7 @@ from streamlit.web import cli
 
 from knn_core.errors import InputError
 from knn_ui import room
+from knn_ui.tour import steps
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries app.py, pages/ and .streamlit/ inside the package; a checkout keeps them beside it.
@@ -25,6 +27,9 @@ def _free_port(host: str, wanted: int | None) -> int:
 
 
 def run(options: Namespace) -> None:
+    if options.tour:
+        os.environ["KNN_LAB_TOUR"] = str(Path(options.tour).absolute())
+        steps.read()
     host, port = options.host, _free_port(options.host, options.port)
     print("kNN Lab is at", room.url("127.0.0.1" if host in room.EVERY_INTERFACE else host, port), flush=True)
     for address in room.addresses(host):

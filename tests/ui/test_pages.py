@@ -1,0 +1,120 @@
+"""The contract that every scenario page keeps."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from streamlit.testing.v1 import AppTest
+
+from knn_core.model import Model
+from knn_core.search import Index
+from knn_ui import caches
+
+ROOT = Path(__file__).parents[2]
+PAGES = ["movies", "dating", "digits", "pets", "your_data"]
+
+
+def _framed(script):
+    import runpy
+    from pathlib import Path
+    from types import SimpleNamespace
+
+    from knn_ui import frame
+
+    frame.run(SimpleNamespace(title="Test", url_path=Path(script).stem, run=lambda: runpy.run_path(script)))
+
+
+@pytest.fixture(autouse=True)
+def _no_warming(monkeypatch):
+    monkeypatch.setattr("knn_ui.server.warm_in_background", lambda: None)
+    monkeypatch.setattr("knn_ui.server.import_libraries", lambda: None)
+
+
+def open_page(name, **link):
+    page = AppTest.from_function(_framed, args=(str(ROOT / "pages" / f"{name}.py"),), default_timeout=120)
+    page.query_params.update(link)
+    page.run()
+    assert not page.exception
+    return page
+
+
+def shown(page):
+    return " ".join(element.proto.body for element in page.get("html"))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_opens_on_a_worked_example(name):
+    page = open_page(name)
+    assert 'data-knn="answer"' in shown(page)
+    assert "95% interval" in shown(page)
+    assert not page.error
+    assert not page.warning
+
+
+@pytest.mark.parametrize("tab", [{}, {"tab": "Mistakes"}, {"tab": "Choose k"}], ids=str)
+@pytest.mark.parametrize("name", PAGES)
+def test_moving_k_or_the_weighting_only_recounts(name, tab, monkeypatch):
+    page = open_page(name, **tab)
+    before = shown(page)
+    for owner, method in ((Index, "search"), (Model, "encode"), (Model, "__init__")):
+        monkeypatch.setattr(owner, method, lambda *_, method=method: pytest.fail(f"{method} ran again"))
+    page.slider(key=f"{name}.k").set_value(22).run()
+    assert not page.exception
+    assert shown(page) != before
+    assert page.query_params["k"] in ("22", ["22"])
+    page.query_params["weights"] = "uniform" if name == "your_data" else "distance"
+    assert not page.run().exception
+
+
+def test_the_preset_sets_the_recipe_in_one_click(downloaded):
+    page = open_page("dating", k="30", metric="cosine")
+    page.toggle(key="dating.preset").set_value(True).run()
+    assert (page.slider(key="dating.k").value, page.slider(key="dating.holdout").value) == (4, 0.1)
+    assert "96.0%" in shown(page)
+    assert "real rows" in " ".join(caption.value for caption in page.caption)
+
+
+def test_k_above_the_training_size_is_lowered_and_said():
+    assert "lowered from 40 to 24" in open_page("movies", k="40").info[0].value
+
+
+def test_a_damaged_link_falls_back_and_says_so():
+    page = open_page("dating", k="900", metric="taxi", holdout="nan", seed="3")
+    assert page.warning[0].value.replace("\\", "").endswith("k, holdout, metric.")
+    assert (page.slider(key="dating.k").value, page.number_input(key="dating.seed").value) == (9, 3)
+
+
+NAMES = [
+    "k",
+    "holdout",
+    "seed",
+    "metric",
+    "p",
+    "weights",
+    "scaling",
+    "preset",
+    "tab",
+    "miles",
+    "games",
+    "fights",
+    "kisses",
+    "films",
+    "tour",
+    "answer",
+]
+VALUES = st.text(max_size=8) | st.sampled_from(
+    ["1", "-1", "50", "0.05", "1e400", "nan", "minkowski", "textbook", "Mistakes"]
+)
+
+
+@given(st.sampled_from(["dating", "movies"]), st.dictionaries(st.sampled_from(NAMES), VALUES, max_size=6))
+def test_any_link_gives_an_answer(name, link):
+    assert 'data-knn="answer"' in shown(open_page(name, **link))
+
+
+def test_the_shared_cache_keeps_to_its_budget():
+    for key in range(5):
+        caches.shared(("big", key), lambda: bytes(caches.BUDGET // 3))
+    assert caches.BUDGET / 2 < caches.shared.cache.currsize <= caches.BUDGET
+    caches.shared.cache_clear()
