@@ -1,6 +1,6 @@
 """Learn the linear projection of the `strokes` encoder, by neighbourhood components analysis.
 
-scikit-learn's version holds the distance of every pair at once, which rules it out for 150,000 digits. This one
+scikit-learn's version holds the distance of every pair at once, which rules it out for 200,000 digits. This one
 takes its gradient on small samples.
 """
 
@@ -11,8 +11,8 @@ from sklearn.decomposition import PCA
 from knn_core.digits.directions import edges_and_bends
 from knn_core.digits.shrinking import to_bitmap
 
-COMPONENTS, DIMENSIONS = 400, 64
-STEPS, RATE, SHARPNESS = 700, 0.01, 25
+COMPONENTS, DIMENSIONS = 400, 128
+STEPS, RATE, SHARPNESS = 1000, 0.003, 25
 
 _GRID = np.stack(np.meshgrid(*[np.arange(-48, 48, dtype=np.float32)] * 2), axis=-1)
 

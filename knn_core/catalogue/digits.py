@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import IO
 
 import numpy as np
 
@@ -11,9 +10,11 @@ from knn_core.dataset import Dataset
 from knn_core.digits.bitmaps import read_labelled
 from knn_core.digits.encoders import PixelEncoder, StrokeEncoder
 from knn_core.digits.reading import from_file
+from knn_core.distance import Metric
 from knn_core.errors import InputError
 from knn_core.familiarity import DEPTH
 from knn_core.files import File, list_files
+from knn_core.model import Model
 from knn_core.problem import Problem
 from knn_core.settings import Settings
 
@@ -46,14 +47,24 @@ def embedded() -> Embedded:
         return Embedded(dataset, encoder, stored["places"].astype(np.float32))
 
 
+@cache
+def _reference() -> Model:
+    """All the embedded digits by their strokes. It parts numbers and draws the map the same way under any settings."""
+    return Model(embedded().dataset, embedded().encoder, Metric())
+
+
 def strangeness(bitmaps: np.ndarray) -> np.ndarray:
-    """Roughly how far each bitmap is from the embedded digits. It parts a number the same way under any settings."""
-    known = embedded()
-    likeness = known.encoder.transform(bitmaps) @ np.asarray(known.dataset.vectors).T  # the vectors have unit length
-    return np.sqrt(np.maximum(2 - 2 * np.partition(likeness, -DEPTH)[:, -DEPTH:], 0)).mean(axis=1)
+    return _reference().neighbours(bitmaps, DEPTH).distances.mean(axis=1)
 
 
-def read(file: IO[bytes]) -> np.ndarray:
+def locate(bitmaps: np.ndarray) -> np.ndarray:
+    """(n, 2) places on the map. An embedded digit has its own; any other goes among its nearest embedded ones."""
+    found = _reference().neighbours(bitmaps, DEPTH)
+    pull = 1 / (found.distances[..., None] ** 4 + 1e-12)
+    return (embedded().places[found.indices] * pull).sum(axis=1) / pull.sum(axis=1)
+
+
+def read(file: File) -> np.ndarray:
     return from_file(file, strangeness).bitmaps
 
 

@@ -68,7 +68,8 @@ def read_labelled(files: Iterable[File]) -> tuple[Dataset, list[str]]:
 
 
 def _label(path: PurePosixPath) -> str:
-    if named := _NAME.fullmatch(path.stem):
+    named = _NAME.fullmatch(path.stem)
+    if named and (named[1].isdigit() or not path.parent.name.isdigit()):
         return named[1]
     if path.parent.name.lower() not in ("", "trainingdigits", "testdigits"):
         return path.parent.name

@@ -1,6 +1,7 @@
 """Divide ink into the digits of a number, without cutting a digit that is written in several strokes."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -29,15 +30,16 @@ def split_digits(ink: np.ndarray, strangeness: Strangeness) -> list[np.ndarray]:
     for mark in np.flatnonzero(~tall):
         piece = numbered == mark + 1
         parts[_owner(piece, reach)] |= piece
-    digits = parts[:1]
-    for part in parts[1:]:
-        if _one_digit(digits[-1], part, strangeness):
-            digits[-1] |= part
-        else:
-            digits.append(part)
-    if len(digits) > MAX_DIGITS:
+    costs = [_joining_cost(left, right, strangeness) for left, right in pairwise(parts)]
+    while costs and min(costs) < 1:
+        best = int(np.argmin(costs))
+        parts[best] |= parts.pop(best + 1)
+        del costs[best]
+        for pair in range(max(best - 1, 0), min(best + 1, len(costs))):
+            costs[pair] = _joining_cost(parts[pair], parts[pair + 1], strangeness)
+    if len(parts) > MAX_DIGITS:
         raise _too_many()
-    return digits
+    return parts
 
 
 def _too_many() -> InputError:
@@ -51,14 +53,14 @@ def _owner(piece: np.ndarray, reach: list[np.ndarray]) -> int:
     return int(np.argmin([distance[rows[start], columns[start]].min() for distance in reach]))
 
 
-def _one_digit(left: np.ndarray, right: np.ndarray, strangeness: Strangeness) -> bool:
-    """Plain cases go by where the marks lie; the rest by which reading is nearer to known digits."""
-    (x1, y1, w1, h1), (x2, y2, w2, h2) = (cv2.boundingRect(part.view(np.uint8)) for part in (left, right))
+def _joining_cost(left: np.ndarray, right: np.ndarray, strangeness: Strangeness) -> float:
+    """Below 1 if two marks are one digit. Plain cases go by where they lie; the rest by how strange they look."""
+    (x1, y1, w1, h1), (x2, y2, _, h2) = (cv2.boundingRect(part.view(np.uint8)) for part in (left, right))
     height = max(y1 + h1, y2 + h2) - min(y1, y2)
     if x2 - (x1 + w1) > 0.3 * height:
-        return False
+        return np.inf
     if min(y1 + h1, y2 + h2) - max(y1, y2) < 0.3 * min(h1, h2):  # one above the other
-        return True
+        return 0
     together, *apart = strangeness(np.array([to_bitmap(part) for part in (left | right, left, right)]))
     unevenness = 1 - min(h1, h2) / max(h1, h2)  # the digits of a number are about as tall as each other
-    return bool(together < max(apart) * (1 + 1.5 * unevenness))
+    return float(together / (max(apart) * (1 + 1.5 * unevenness) + 1e-9))

@@ -13,7 +13,7 @@ def to_bitmap(ink: np.ndarray, pen: float = PEN) -> np.ndarray:
     left, top, width, height = cv2.boundingRect(ink.astype(np.uint8))
     crop = ink[top : top + height, left : left + width].astype(np.uint8)
     side = SIDE * _FINE
-    own_pen = _pen_width(crop) / max(crop.shape)  # as a share of the digit's size
+    own_pen = pen_width(crop) / max(crop.shape)  # as a share of the digit's size
     margin = round(max(0.0, (pen * _FINE - own_pen * side) / (2 * (1 - min(own_pen, 0.5)))))
     scale = (side - 2 * margin) / max(crop.shape)
     width, height = max(1, round(width * scale)), max(1, round(height * scale))
@@ -25,8 +25,8 @@ def to_bitmap(ink: np.ndarray, pen: float = PEN) -> np.ndarray:
     return (cv2.resize(fine, (SIDE, SIDE), interpolation=cv2.INTER_AREA) > 127).astype(np.uint8)
 
 
-def _pen_width(ink: np.ndarray) -> float:
+def pen_width(ink: np.ndarray) -> float:
     """A stroke's area is its width times half its outline."""
-    outlines, _ = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    outlines, _ = cv2.findContours(ink.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     length = sum(cv2.arcLength(outline, closed=True) for outline in outlines)
     return 2 * float(ink.sum()) / max(length, 4.0)

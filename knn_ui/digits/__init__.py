@@ -1,0 +1,1 @@
+"""The Digits page's own inputs, pictures and tabs."""
