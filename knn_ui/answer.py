@@ -78,7 +78,7 @@ def _vote_of(view: View, share: float) -> str:
     return f"{share * view.k:.2g}" if view.weights == "uniform" else f"{share:.0%}"
 
 
-def _notes(view: View, found: Neighbours, vote: Vote) -> str:
+def tie_note(view: View, found: Neighbours, vote: Vote) -> str:
     """Why the voters shown are more or fewer than k."""
     listed, unlisted = (
         np.count_nonzero(vote.ballots),
@@ -121,7 +121,7 @@ def neighbours(view: View, found: Neighbours, row: int = 0, key: str | None = No
             for (index, far, share), values in zip(listed, items.itertuples(index=False), strict=True)
         ]
         body = markup.table(head + [escape(str(name)) for name in items.columns], rows)
-        st.html(f'<div data-knn="neighbours">{body}{_notes(view, found, vote)}</div>')
+        st.html(f'<div data-knn="neighbours">{body}{tie_note(view, found, vote)}</div>')
         return None
     chosen = next((index for index, _, _ in listed if key and str(index) == markup.picked(key)), listed[0][0])
     cards = []
@@ -130,7 +130,7 @@ def neighbours(view: View, found: Neighbours, row: int = 0, key: str | None = No
         lines = [view.draw(train, index), f"<b>{palette.tag(label)}</b>", f"distance {text.number(far)}"]
         card = markup.card(*lines, *[f"vote {_vote_of(view, share)}"] * uneven, colour=palette.colour(label))
         cards.append(markup.button(card, index, index == chosen) if key else card)
-    content = f'<div data-knn="neighbours">{markup.grid(cards)}{_notes(view, found, vote)}</div>'
+    content = f'<div data-knn="neighbours">{markup.grid(cards)}{tie_note(view, found, vote)}</div>'
     if key:
         markup.picker(content, key)
         return chosen

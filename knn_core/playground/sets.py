@@ -60,9 +60,7 @@ def _rare(random: Random, classes: int) -> Drawn:
     """One point in 16 is of the last class, in a small patch among the others."""
     places, codes = _blobs(random, max(classes - 1, 2))
     rare = _ROWS % 16 == 2
-    places = np.where(
-        rare[:, None], random.normal(0, 0.3, places.shape), places * 0.7 + random.normal(0, 0.8, places.shape)
-    )
+    places = np.where(rare[:, None], random.normal(0, 0.2, places.shape), 1.15 * places)
     return places, np.where(rare, classes - 1, codes % (classes - 1))
 
 

@@ -17,7 +17,7 @@ _IN_WORDS = {
     "chebyshev": "Take the larger of the gap in fights and the gap in kisses.",
     "minkowski": "Raise both gaps to the power p, add them, and take the p-th root.",
     "cosine": "Take 1 minus the cosine of the angle between the two films, as seen from (0, 0).",
-    "hamming": "Take the share of the two counts that differ at all.",
+    "hamming": "Take the share of the two counts that differ at all. Lines where one matches are too thin to shade.",
 }
 
 

@@ -29,7 +29,8 @@ def _place(gesture: plane.Gesture) -> None:
 def show(view: View, asked: Answers, edited: bool) -> None:
     """Both axes share one scale, so that a circle looks like one."""
     model, film = view.model, asked.items.to_numpy()[0]
-    top = max(130, 10 * math.ceil(1.05 * model.train.items.to_numpy().max() / 10))
+    least = 210 if view.settings.textbook else 130  # The textbook's example has a wide circle.
+    top = max(least, 10 * math.ceil(1.05 * model.train.items.to_numpy().max() / 10))
     while top < film.max():
         top *= 2
     key = ("movies.regions", model.train.fingerprint, model.metric, top)

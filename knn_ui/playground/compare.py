@@ -3,7 +3,7 @@
 import streamlit as st
 
 from knn_core.settings import Settings
-from knn_ui import answer, controls, text
+from knn_ui import controls, text
 from knn_ui.playground import sheet as sheets
 from knn_ui.playground import tools
 from knn_ui.playground.panel import Panel, figures, k_slider
@@ -29,6 +29,6 @@ def section() -> None:
             metric = panel.metric.name.title() + f", p = {panel.metric.p:g}" * (panel.metric.name == "minkowski")
             errors = {f"{name} error": f"{error:.1%}" for name, error in panel.errors.items()}
             figures(errors, f"k = {k}; {metric}; {panel.weights} weights.")
-            answer.verdict(panel.view, panel.found, title="The probe's class")
+            panel.verdict()
     tools.typed(sheet)
     st.caption(f":material/database: {text.plain(sheet.points.source)}")

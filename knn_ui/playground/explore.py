@@ -87,7 +87,8 @@ def section() -> None:
             plane.show("sheet", "A blank sheet", X, Y, nothing, plane.Probe(panel.probe, "Probe"), pointer=pointer)
     with right:
         if size:
-            answer.verdict(panel.view, panel.found, title="The probe's class")
+            with st.container():  # One element or two, so that the chart below keeps its place.
+                panel.verdict()
             _error_chart(panel)
         else:
             st.info("The sheet is blank. Choose **Add** and a class, then click or tap the plane.")

@@ -20,7 +20,7 @@ from knn_core.problem import Problem
 from knn_core.settings import Settings
 from knn_core.tables.numeric import read_numeric
 from knn_core.tables.scaling import Scaler
-from knn_ui import caches, links, plane
+from knn_ui import answer, caches, links, plane
 from knn_ui.palette import COLOURS, NEUTRAL, Palette
 from knn_ui.playground.sheet import Sheet
 from knn_ui.view import View
@@ -30,6 +30,10 @@ Value = TypeVar("Value")
 PALETTE = Palette(CLASSES)  # A class keeps its colour when another is erased.
 HELD_OUT_COLOUR = COLOURS[-1]  # No class here has it.
 MARK_COLOUR = f"{NEUTRAL}60"  # The line on a chart at the present setting.
+_HAMMING = (
+    '<p class="knn-note">Hamming only asks whether each coordinate is exactly equal. '
+    "Off the lines through the points, which are too thin to shade, all the points tie.</p>"
+)
 X, Y = (plane.Axis(name, -EDGE, EDGE) for name in "xy")
 
 
@@ -107,6 +111,13 @@ class Panel:
             for name, tested in self.evaluations.items()
             if self.k <= tested.neighbours.depth
         }
+
+    def verdict(self) -> None:
+        """The probe's vote, and why its voters are more or fewer than k."""
+        view = self.view
+        notes = answer.tie_note(view, self.found, answer.verdict(view, self.found, title="The probe's class"))
+        if notes := notes + _HAMMING * (self.metric.name == "hamming"):
+            st.html(notes)
 
     def draw(self, pointer: plane.Pointer) -> None:
         points, test = self.sheet.points, self.sheet.shows_held_out and self.sheet.held_out

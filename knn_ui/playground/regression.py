@@ -6,11 +6,12 @@ import numpy as np
 import streamlit as st
 
 from knn_core.playground.regression import POINTS, XS, Regression, truth
-from knn_core.playground.sets import EDGE, HELD_OUT
+from knn_core.playground.sets import HELD_OUT
 from knn_core.scores import Fit
 from knn_core.settings import WEIGHTS, Settings
 from knn_ui import caches, links, plane
 from knn_ui.palette import COLOURS, NEUTRAL, Palette
+from knn_ui.playground import tools
 from knn_ui.playground.panel import X, figures, k_slider
 
 _NAME = "Training points"
@@ -22,7 +23,7 @@ def section() -> None:
         k = k_slider(POINTS)
         noise = links.slider("Noise", "scatter", 0.6, 0.0, 2.0, step=0.05)
         weights = links.segments("Vote weighting", "weights", Settings.weights, WEIGHTS)
-        x = links.number("Probe x", "x", 0.0, -float(EDGE), float(EDGE), step=0.25, width=150)
+        x = tools.coordinate("x")
     fitted = caches.shared(("regression", noise), partial(Regression.search, noise))
     model, score = fitted.tested.model, fitted.tested.score(k, weights)
     assert isinstance(score, Fit)

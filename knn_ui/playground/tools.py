@@ -13,10 +13,16 @@ from knn_ui import links, plane, spreadsheet, text
 from knn_ui.playground.panel import PALETTE
 from knn_ui.playground.sheet import Sheet, can_undo, change, edits_in_link, undo
 
+_PROBE, _EDGE = {"x": 2.5, "y": 1.0}, float(EDGE)
+
+
+def coordinate(name: str) -> float:
+    return links.number(f"Probe {name}", name, _PROBE[name], -_EDGE, _EDGE, step=0.25, width=150)
+
 
 def probe() -> tuple[float, float]:
-    """Where the probe is. `typed` draws its inputs."""
-    x, y = (links.read(name, 0.0, links.within(-float(EDGE), float(EDGE))) for name in "xy")
+    """Where the probe is. Its inputs may be out of sight."""
+    x, y = (links.read(name, start, links.within(-_EDGE, _EDGE)) for name, start in _PROBE.items())
     return x, y
 
 
@@ -64,8 +70,8 @@ def _erase_nearest(sheet: Sheet) -> None:
 def typed(sheet: Sheet) -> None:
     """The keyboard's way to move the probe, and to add and erase points."""
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-        for name in "xy":
-            links.number(f"Probe {name}", name, 0.0, -float(EDGE), float(EDGE), step=0.25, width=150)
+        for name in _PROBE:
+            coordinate(name)
         for name in CLASSES[: sheet.recipe.classes]:
             st.button(f"Add {name} here", on_click=_add_at_probe, args=(sheet, name))
         st.button("Erase the nearest", on_click=_erase_nearest, args=(sheet,), disabled=not len(sheet.points))

@@ -67,7 +67,7 @@ def test_add_drag_erase_and_undo(visit, touch):
 def test_a_finger_scrolls_the_page_unless_it_holds_the_star(visit):
     page = visit("/playground", phone=True)
     sheet = Plane(page, touch=True)
-    sheet.drag((0, 0), (2, -3))
+    sheet.drag((2.5, 1), (2, -3))
     assert [[float(link(page)[name]) for name in "xy"]] == near((2, -3))
     before, top = link(page), sheet.part("> svg").bounding_box()["y"]
     sheet.drag((-3, -3), (-3, 3))
