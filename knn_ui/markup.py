@@ -68,6 +68,13 @@ def bars(rows: Iterable[tuple[str, float, str, str]]) -> str:
     return f'<div class="knn-bars">{"".join(lines)}</div>'
 
 
+def paged(rows: np.ndarray, key: str, size: int = 24) -> np.ndarray:
+    """One page of `rows`, under a chooser if they fill more than one."""
+    pages = -(-len(rows) // size)
+    page = st.number_input(f"Page, of {pages:,}", 1, pages, key=f"{key}.{pages}", width=160) if pages > 1 else 1
+    return rows[(page - 1) * size : page * size]
+
+
 def picked(key: str) -> str | None:
     """The value of the button last clicked in the `picker` with this key."""
     return st.session_state.get(f"{key}.picked")

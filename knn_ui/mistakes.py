@@ -9,7 +9,6 @@ import streamlit as st
 from knn_ui import answer, markup
 from knn_ui.view import View
 
-_PAGE = 24  # Items shown at a time.
 _CLASSES = 40  # The most classes in a drawn matrix.
 
 
@@ -43,9 +42,7 @@ def _matrix(view: View, counts: pd.DataFrame) -> tuple[str, str] | None:
 def browse(view: View, rows: np.ndarray, key: str = "tested") -> None:
     """Tested items as cards. The chosen one opens its vote and its neighbours."""
     tested, palette, key = view.evaluation, view.palette, f"{st.session_state.get('_page')}.{key}"
-    test, pages = tested.test, -(-len(rows) // _PAGE)
-    page = st.number_input(f"Page, of {pages:,}", 1, pages, key=f"{key}.{pages}", width=160) if pages > 1 else 1
-    shown = rows[(page - 1) * _PAGE : page * _PAGE]
+    test, shown = tested.test, markup.paged(rows, key)
     chosen = next((row for row in shown if str(row) == markup.picked(key)), shown[0])
     answers = tested.neighbours.take(shown).vote(view.tested_k, view.weights).prediction
     cards = []
