@@ -39,6 +39,20 @@ def downloaded(shared, monkeypatch):
     return shared
 
 
+@pytest.fixture
+def weights(request, monkeypatch):
+    """DINOv2-small, fetched from the model hub once and then kept in pytest's cache."""
+    from knn_core import InputError, downloads
+    from knn_core.catalogue import places
+
+    monkeypatch.setenv("KNN_LAB_MODEL", os.environ.get("KNN_LAB_MODEL") or str(request.config.cache.mkdir("dinov2")))
+    try:
+        downloads.fetch("pretrained", lambda share, doing: None)
+    except InputError as error:
+        pytest.skip(f"needs the pretrained weights: {error}")
+    return places.pretrained()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
