@@ -1,6 +1,6 @@
 """Our default for tables beside scikit-learn's usual pipeline, and how time and memory grow with the rows.
 
-python -m benchmarks.tables [accuracy] [size] [--tables FOLDER]
+python -m benchmarks.tables [accuracy] [size] [page] [--tables FOLDER]
 """
 
 import argparse
@@ -8,6 +8,7 @@ import resource
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
@@ -15,12 +16,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from playwright.sync_api import sync_playwright
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from benchmarks.rig import launch, serve, settle
 from knn_core.dataset import Dataset
 from knn_core.tables.problem import DEFAULTS, table_problem
 from knn_core.tables.reading import open_table
@@ -105,12 +108,35 @@ def size() -> None:
     print(pd.DataFrame(results).T.round(1).to_string())
 
 
+def page(table: Path) -> None:
+    """In a real browser: from an upload to its score, and from a step of k to the next score."""
+    with serve() as server, sync_playwright() as playwright:
+        tab = launch(playwright).new_page(viewport={"width": 1400, "height": 1000})
+        tab.goto(f"{server.url}/your-data")
+        settle(tab, quiet=10_000)  # The server warms the other pages meanwhile.
+
+        def until_the_score_changes(action: Callable[[], object]) -> float:
+            note = "document.querySelector('[data-knn=score]')?.parentElement.innerText"
+            before, start = tab.evaluate(note), time.perf_counter()
+            action()
+            tab.wait_for_function(f"before => ({note} ?? before) !== before", arg=before)
+            took = time.perf_counter() - start
+            settle(tab)
+            return took
+
+        upload = until_the_score_changes(lambda: tab.locator("input[type=file]").first.set_input_files(table))
+        steps = [until_the_score_changes(lambda: tab.get_by_role("slider").first.press("PageUp")) for _ in range(3)]
+    print(f"{table.name}: upload to score {upload:.1f} s; a move of k {np.median(steps) * 1000:.0f} ms")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["accuracy", "size"])
+    parser.add_argument("parts", nargs="*", default=["accuracy", "size", "page"])
     parser.add_argument("--tables", type=Path, default=Path("../shared/data/tables"))
     options = parser.parse_args()
     if "accuracy" in options.parts:
         accuracy(options.tables)
     if "size" in options.parts:
         size()
+    if "page" in options.parts:
+        page(options.tables / "adult.data")

@@ -72,9 +72,7 @@ def choose(given: Given, settings: Settings) -> tuple[TableProblem, Settings]:
         table, unusable, likeliest = _read(given)
     finally:
         main = row.container(horizontal=True, vertical_alignment="bottom")
-        more = row.popover(
-            "Layout", icon=":material/view_column:", help="The header row, the columns used, and groups."
-        )
+        more = row.popover("Header and columns")
         with more:
             _layout(table)
     frame, names = table.frame, list(table.frame.columns)

@@ -17,7 +17,10 @@ _CHOICES = 200
 def _field(name: str, value: Any, known: pd.Series, **options: Any) -> None:
     label, value = text.plain(name), None if pd.isna(value) else value
     if known.dtype.kind == "M":
-        st.datetime_input(label, value, pd.Timestamp(1700, 1, 1), pd.Timestamp(2200, 1, 1), **options)
+        timed = (known.dropna() != known.dropna().dt.normalize()).any()
+        widget: Any = st.datetime_input if timed else st.date_input
+        ends = pd.Timestamp(1, 1, 1), pd.Timestamp(9999, 1, 1)
+        widget(label, value, *ends, **options | {"width": 200 if timed else options["width"]})
     elif known.dtype.kind in "iuf":
         step = 1.0 if known.dtype.kind != "f" else 0.1
         st.number_input(
@@ -45,13 +48,13 @@ def new_row(view: View, example: Dataset) -> tuple[pd.DataFrame, bool]:
         edits[name] = st.session_state[key]
 
     st.markdown(f"**Try a row.** It starts as {example.names[0]}, which is held out.")
-    with st.container(height=270 if known.shape[1] > 6 else "content", border=known.shape[1] > 6, horizontal=True):
+    with st.container(height=310 if known.shape[1] > 6 else "content", border=known.shape[1] > 6, horizontal=True):
         for name in known.columns[:FIELDS]:
             if name in edits:
                 kind = known[name].dtype
                 row[name] = pd.Series([edits[name]], row.index, float if kind.kind in "iu" else kind)
             key = f"own.field.{hash((name, example.names[0], caches.identity(view.problem)))}"
-            _field(name, row[name].iloc[0], known[name], key=key, on_change=partial(keep, name, key), width=145)
+            _field(name, row[name].iloc[0], known[name], key=key, on_change=partial(keep, name, key), width=135)
     if known.shape[1] > FIELDS:
         st.caption(f"The form shows the first {FIELDS} columns. To set all {known.shape[1]:,}, use the New rows tab.")
     return row, any(name in edits for name in known.columns)

@@ -12,6 +12,7 @@ from knn_ui import answer, caches, figures
 from knn_ui.palette import COLOURS, NEUTRAL
 from knn_ui.spreadsheet import csv_download
 from knn_ui.view import View
+from knn_ui.your_data.picking import choose_row
 from knn_ui.your_data.waiting import stoppable
 
 _POINTS = 2000
@@ -57,23 +58,18 @@ def _mislabels(view: View) -> None:
         f"**Possible mislabels: {len(doubts):,} of {len(checked.test):,}.** "
         f"Under {tuning.DOUBT:.0%} of their {k} nearest agree with their label. Some are only unusual."
     )
+    if len(checked.test) < len(problem.dataset):
+        st.caption(
+            "Only the pictures that the encoder didn't learn from can be checked. The pretrained one checks all."
+        )
     if doubts.empty:
         return
     left, right = st.columns([9, 11], gap="large")
     with left:
-        picked = st.dataframe(
-            doubts,
-            hide_index=True,
-            key=f"own.doubts.{len(doubts)}",
-            on_select="rerun",
-            selection_mode="single-row-required",
-            column_config={"agree": st.column_config.NumberColumn(format="percent")},
-            alt="Items whose neighbours disagree with their label",
-        )
+        row = doubts.index[choose_row(doubts, "own.doubts", "agree", "Items whose neighbours disagree with them")]
         download = partial(csv_download, doubts)
         st.download_button("Download the list", download, "mislabels.csv", "text/csv", on_click="ignore")
     with right:
-        row = doubts.index[next(iter(picked["selection"]["rows"]), 0)]
         whole = View(problem, replace(settings, k=k, weights="uniform"), checked.model, view.draw)
         st.html(answer.item(whole, checked.test, row), width=160 if view.draw else "stretch")
         title = f"{checked.test.names[row]} is labelled {checked.test.labels[row]}, but its neighbours say"

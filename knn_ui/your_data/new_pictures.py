@@ -15,7 +15,6 @@ from knn_core.neighbours import Neighbours
 from knn_core.problem import Answers
 from knn_core.settings import MAX_K
 from knn_ui import answer, caches, markup, text, uploads
-from knn_ui.pets.cards import page_of
 from knn_ui.spreadsheet import csv_download
 from knn_ui.view import View
 from knn_ui.your_data.waiting import stoppable
@@ -73,7 +72,7 @@ def section(view: View) -> Chosen | None:
     table = asked.table(view.k, view.weights)
     table.insert(0, "input", names)
     pictures = Dataset(asked.items, table["prediction"].to_numpy(), names)
-    rows = range(len(names))[page_of(len(names), f"{_KEY}.page")]
+    rows = markup.paged(np.arange(len(names)), f"{_KEY}.page").tolist()
     chosen = next((row for row in rows if str(row) == markup.picked(f"{_KEY}.cards")), rows[0])
 
     def card(row: int) -> str:

@@ -8,7 +8,9 @@ from knn_core.tables.problem import TableProblem
 from knn_ui import answer, caches, uploads
 from knn_ui.spreadsheet import csv_download
 from knn_ui.view import View
+from knn_ui.your_data.picking import choose_row
 
+UNFAMILIAR = "This row is unlike the training rows, so the answer is a guess."
 SHOWN = 2000
 _BATCH = 20_000
 
@@ -43,15 +45,7 @@ def section(view: View, problem: TableProblem) -> None:
     left, right = st.columns([11, 9], gap="large")
     with left:
         shown = _beside(asked.table(view.k, view.weights), rows.iloc[:SHOWN, :200])
-        picked = st.dataframe(
-            shown,
-            hide_index=True,
-            key=f"own.picked.{len(shown)}",
-            on_select="rerun",
-            selection_mode="single-row-required",
-            column_config={"vote_share": st.column_config.NumberColumn(format="percent")},
-            alt="The answer for each new row",
-        )
+        place = choose_row(shown, "own.picked", "vote_share", "The answer for each new row")
         cut = f" These are the first {SHOWN:,} of {len(rows):,}; the download has them all." * (len(rows) > SHOWN)
         st.caption(f"Choose a row to see its neighbours. The {len(view.model.train):,} training rows vote.{cut}")
         st.download_button(
@@ -63,7 +57,6 @@ def section(view: View, problem: TableProblem) -> None:
             on_click="ignore",
         )
     with right:
-        place = next(iter(picked["selection"]["rows"]), 0)
-        doubt = "This row is unlike the training rows, so the answer is a guess." * bool(asked.unfamiliar[place])
+        doubt = UNFAMILIAR * bool(asked.unfamiliar[place])
         answer.verdict(view, asked.neighbours, place, f"{problem.label}, for new row {rows.index[place] + 1}", doubt)
         answer.neighbours(view, asked.neighbours, place)

@@ -48,6 +48,9 @@ def show(given: Given, places: Places) -> None:
             return
         view = open_view(problem, settings, _photo if kind == "photos" else bitmaps.item)
         _contents(view)
+        report.score(view)
+        report.source(view)
+        script.buttons(given, script.for_pictures(given.path, view.settings))
         chosen = new_pictures.section(view)
     with places.right:
         pictures, found, row, doubt = chosen or new_pictures.Chosen(view.evaluation.test, view.evaluation.neighbours)
@@ -56,9 +59,6 @@ def show(given: Given, places: Places) -> None:
         with words:
             answer.verdict(view, found, row, f"The answer for {pictures.names[row]}", doubt)
         answer.neighbours(view, found, row)
-        report.score(view)
-        report.source(view)
-        script.buttons(given, script.for_pictures(given.path, view.settings))
     with places.below:
         report.tabs(view, {"Best settings": partial(tuning.section, view), **labels.tab(view)})
 

@@ -32,9 +32,7 @@ def show(given: Given, places: Places) -> None:
         row, changed = form.new_row(view, example)
     with places.right:
         asked = view.ask(row)
-        doubt = (
-            "This row is unlike the training rows, so the answer is a guess." if changed and asked.unfamiliar[0] else ""
-        )
+        doubt = new_rows.UNFAMILIAR if changed and asked.unfamiliar[0] else ""
         whose = "your row" if changed else example.names[0]
         answer.verdict(view, asked.neighbours, title=f"{problem.label}, for {whose}", doubt=doubt)
         if not changed:

@@ -25,7 +25,7 @@ def section(view: View) -> None:
 
     sample = f", asking about {tuning.QUERIES:,} of them" * (len(train) > tuning.QUERIES)
     what = "k, metric, weighting and scaling" if view.draw is None else "k, metric and weighting"
-    st.markdown(f"Cross-validate every {what} on the training items{sample}. The hold-out has no say.")
+    st.markdown(f"Cross-validate {what} on the training items{sample}. The hold-out has no say.")
     key = (problem.dataset.fingerprint, settings.holdout, settings.seed, settings.features)
     result = stoppable("own.best", key, "Cross-validating", search, button="Find the best settings")
     if result is None:

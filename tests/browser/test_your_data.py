@@ -97,6 +97,9 @@ def test_a_pasted_regression_after_a_broken_paste(visit):
     expect(page.get_by_text("has 3 cells where the others have 2")).to_be_visible()
     paste(frame.to_csv(index=False, sep="\t"))
     expect(page.get_by_text("The mean, weighted by 1/distance, of the 4 nearest values")).to_be_visible()
+    page.get_by_role("spinbutton", name="year").first.fill("2031")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("price, for your row")).to_be_visible()
     result = take_home(page, download(page, "Save the table"))
     assert result["R2"] > 0.95
     expect(shown(page, "score")).to_have_text(f"{result['mean absolute error']:.4g}")
@@ -136,3 +139,22 @@ def test_a_long_fit_can_be_stopped(visit, pattern):
     page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Start again")).to_be_visible()
     expect(page.locator("[data-knn=score]")).to_have_count(0)
+
+
+def test_the_header_the_label_and_the_columns_can_be_changed(visit):
+    page = visit("/your-data")
+    upload(page, "points.csv", "x,y,class\n" + "".join(f"{n % 7}.5,{n % 5}.25,{'AB'[n % 7 > 3]}\n" for n in range(60)))
+    expect(page.get_by_text("class, for row")).to_be_visible()
+    expect(page.get_by_text('"x" gives "class" away')).to_be_visible()
+    press(page, "Header and columns")
+    page.get_by_role("combobox", name="Leave out").fill("x")
+    page.get_by_role("option", name="x", exact=True).click()
+    expect(page.get_by_text('Left out (by choice): "x"')).to_be_visible()
+    page.get_by_role("spinbutton", name="Header row").fill("0")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("61 rows and 3 columns, with no header")).to_be_visible()
+    settle(page)
+    page.get_by_role("heading", name="Your data").click()
+    page.get_by_role("combobox", name="Predict").fill("column 1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Mean absolute error on 12 held-out")).to_be_visible()
