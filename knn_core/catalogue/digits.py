@@ -85,11 +85,11 @@ def load_files(files: list[File], settings: Settings, title: str = "Your bitmaps
     """These get no ready-fitted projection, whose fit saw small copies of the book's test digits."""
     dataset, skipped = read_labelled(files)
     tests = 0 if dataset.testable is None else int(dataset.testable.sum())
-    source = f"{title}: {len(dataset) - tests:,} to train and {tests:,} to test." if tests else f"{title}."
-    if skipped:
-        source += f" Skipped {len(skipped):,}, such as {skipped[0]}"
+    source = (
+        f"{title}: {len(dataset) - tests:,} to train and {tests:,} to test." if tests else f"{title}: {len(dataset):,}."
+    )
     encoder = PixelEncoder() if _features(settings) == "pixels" else StrokeEncoder()
-    return Problem(replace(dataset, source=source), encoder, read)
+    return Problem(replace(dataset, source=source), encoder, read, notes=[f"Skipped {why}" for why in skipped])
 
 
 def _features(settings: Settings) -> str:

@@ -82,12 +82,13 @@ def _sheet(grey: np.ndarray) -> np.ndarray | None:
     if not 0.08 * grey.size < area < 0.985 * grey.size or cv2.contourArea(outline) < 0.95 * area:
         return None
     rim = round(np.sqrt(area) / 60) * 2 + 5
-    sheet = cv2.erode(cv2.fillConvexPoly(np.zeros_like(grey), hull, 1), np.ones((rim, rim), np.uint8))
-    writing = sheet * (cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((rim, rim), np.uint8)) > 30) | sheet & ~bright
-    inner = cv2.erode(sheet, np.ones((3, 3), np.uint8), borderValue=0)
-    is_thin = cv2.distanceTransform(writing, cv2.DIST_L2, 3).max() < 0.05 * np.sqrt(area)
-    crosses_rim = (sheet & ~inner & ~bright).any()
-    return sheet > 0 if is_thin and not crosses_rim and rim**2 / 4 < writing.sum() < 0.2 * area else None
+    square = np.ones((rim, rim), np.uint8)
+    sheet = cv2.erode(cv2.fillConvexPoly(np.zeros_like(grey), hull, 1), square) > 0
+    dark = sheet & (bright == 0)
+    writing = dark | sheet & (cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, square) > 30)
+    is_thin = cv2.distanceTransform(writing.view(np.uint8), cv2.DIST_L2, 3).max() < 0.05 * np.sqrt(area)
+    crosses_rim = dark[cv2.erode(sheet.view(np.uint8), np.ones((3, 3), np.uint8), borderValue=0) == 0].any()
+    return sheet if is_thin and not crosses_rim and rim**2 / 4 < writing.sum() < 0.2 * area else None
 
 
 def _is_light_on_dark(grey: np.ndarray) -> bool:

@@ -21,8 +21,8 @@ def to_bitmap(ink: np.ndarray, pen: float = PEN) -> np.ndarray:
     fine = np.zeros((side, side), np.uint8)
     top, left = (side - height) // 2, (side - width) // 2
     fine[top : top + height, left : left + width] = cover >= 127 * min(1.0, own_pen * side / 2)
-    fine = cv2.dilate(fine * 255, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * margin + 1, 2 * margin + 1)))
-    return (cv2.resize(fine, (SIDE, SIDE), interpolation=cv2.INTER_AREA) > 127).astype(np.uint8)
+    wide = cv2.dilate(fine * 255, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * margin + 1, 2 * margin + 1)))
+    return (cv2.resize(wide, (SIDE, SIDE), interpolation=cv2.INTER_AREA) > 127).astype(np.uint8)
 
 
 def pen_width(ink: np.ndarray) -> float:

@@ -38,7 +38,12 @@ def _rows(batch: Batch, settings: Settings, alone: bool) -> pd.DataFrame:
         numbers = (answered.groupby(level=0).cumcount() + 1).astype(str)
         if isinstance(batch.answers.items, pd.DataFrame):
             names = numbers if alone else names + ":" + numbers
-        table = pd.concat([table, answered.assign(input=names)]).sort_index(kind="stable")
+        answered = answered.assign(input=names)
+        if not answered["input"].is_unique and not isinstance(batch.answers.items, pd.DataFrame):
+            # Several items in one picture are the characters of one answer, as sure as the least sure of them.
+            whole = {"input": "first", "prediction": "".join, "vote_share": "min", "unfamiliar": "any"}
+            answered = answered.groupby(level=0).agg(whole)
+        table = pd.concat([table, answered]).sort_index(kind="stable")
     return table.reindex(columns=["input", "prediction", "vote_share", "unfamiliar"]).astype({"unfamiliar": "boolean"})
 
 
@@ -55,6 +60,6 @@ def run(options: Namespace) -> None:
             faults += [why if name in why else f"{name}: {why}" for name, why in named]
     if len(faults) == len(files):
         raise InputError(faults[0] + f" None of the {len(files)} files could be read." * (len(files) > 1))
-    for fault in faults:
-        say(fault)
+    for line in (*problem.notes, *faults):
+        say(line)
     sys.stdout.write(csv_text(pd.concat(tables)))

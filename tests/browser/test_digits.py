@@ -40,7 +40,7 @@ def draw(page, hand, scale=2.0, at=(70, 40)):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name).click()
+    page.get_by_role("button").filter(has_text=name).click()
     settle(page)
 
 
