@@ -19,13 +19,12 @@ with st.container():
     pet = visitors.chosen(view, uploads) or subject.example(view)
 asked = pet.ask(view)
 
-left, right = st.columns([1, 3], gap="medium")
+left, right = st.columns([1, 4], gap="medium")
 with left:
     keypoints.portrait(view, pet)
 with right:
     cards.verdict(view, asked)
     answer.neighbours(view, asked.neighbours)
-    report.score(view)
     report.source(view)
 
 report.tabs(

@@ -29,6 +29,7 @@ def _nothing_downloaded(tmp_path_factory):
     """Tests start on the embedded data, whatever this user has downloaded."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KNN_LAB_DATA", str(tmp_path_factory.mktemp("downloads")))
+        patch.delenv("KNN_LAB_MODEL", raising=False)
         yield
 
 
@@ -45,7 +46,7 @@ def weights(request, monkeypatch):
     from knn_core import InputError, downloads
     from knn_core.catalogue import places
 
-    monkeypatch.setenv("KNN_LAB_MODEL", os.environ.get("KNN_LAB_MODEL") or str(request.config.cache.mkdir("dinov2")))
+    monkeypatch.setenv("KNN_LAB_MODEL", str(request.config.cache.mkdir("dinov2")))
     try:
         downloads.fetch("pretrained", lambda share, doing: None)
     except InputError as error:

@@ -13,7 +13,7 @@ from knn_core.errors import InputError
 from knn_core.familiarity import Familiarity
 from knn_core.model import Encoder, Model
 from knn_core.neighbours import Neighbours
-from knn_core.photos.bovw import VisualWords
+from knn_core.photos.bovw import VisualWords, familiarity
 from knn_core.photos.form import read_items
 from knn_core.photos.pretrained import Pretrained
 from knn_core.photos.problem import chosen_features
@@ -102,4 +102,4 @@ def load(settings: Settings) -> Problem:
     tunable = ~testable if features == "pretrained" else index.tunable.to_numpy()  # The network was fitted on none.
     source = f"The embedded index of {len(index):,} Oxford-IIIT Pet photos, half cats and half dogs."
     dataset = Dataset(names, index.label.to_numpy(str), names, source, None, testable, tunable, vectors)
-    return Problem(dataset, encoder, read_items, familiarity=_AnyBreed())
+    return Problem(dataset, encoder, read_items, familiarity=familiarity() if features == "bovw" else _AnyBreed())

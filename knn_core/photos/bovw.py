@@ -8,6 +8,8 @@ import cv2
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from knn_core.familiarity import Familiarity
+from knn_core.neighbours import Neighbours
 from knn_core.photos.form import SIDE, Photos, Progress, each
 from knn_core.photos.patches import COLOUR, SHAPE, Patches
 from knn_core.photos.projection import learn_projection
@@ -112,6 +114,15 @@ class VisualWords(TransformerMixin, BaseEstimator):
     def _fisher(self, photo: bytes) -> np.ndarray:
         pixels, pairs = read_picture(photo), zip(_KINDS, self.vocabularies_, strict=True)
         return np.concatenate([weight * words.fisher(kind.describe(pixels)) for (kind, _, _, weight), words in pairs])
+
+
+def familiarity() -> Familiarity:
+    """Strange photos land between the classes, close to real ones, so distance can't flag them. The last axis can."""
+    return Familiarity(_unlike_the_average, quantile=0.98)
+
+
+def _unlike_the_average(vectors: np.ndarray, found: Neighbours) -> np.ndarray:
+    return -vectors[:, -1]
 
 
 def boxes(places: np.ndarray, width: int, height: int) -> np.ndarray:

@@ -24,9 +24,19 @@ NO_TEXTURE = "No texture found in the picture. Use a photo with some detail in i
 _BATCH = 32
 
 
+def _resize(picture: np.ndarray, width: int, height: int) -> np.ndarray:
+    return np.asarray(Image.fromarray(picture).resize((width, height), Image.Resampling.BICUBIC, reducing_gap=3))
+
+
 def stretch(picture: np.ndarray, side: int) -> np.ndarray:
     """An RGB picture of any shape as (side, side, 3)."""
-    return np.asarray(Image.fromarray(picture).resize((side, side), Image.Resampling.BICUBIC))
+    return _resize(picture, side, side)
+
+
+def scale(picture: np.ndarray, longest: int) -> np.ndarray:
+    """An RGB picture at its own aspect ratio, with its longer side `longest`."""
+    height, width = (max(1, round(side * longest / max(picture.shape[:2]))) for side in picture.shape[:2])
+    return _resize(picture, width, height)
 
 
 def as_jpeg(picture: np.ndarray) -> bytes:

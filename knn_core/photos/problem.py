@@ -9,9 +9,10 @@ import pandas as pd
 
 from knn_core.dataset import Dataset
 from knn_core.errors import InputError
+from knn_core.familiarity import Familiarity
 from knn_core.files import File
 from knn_core.model import Encoder
-from knn_core.photos.bovw import VisualWords
+from knn_core.photos.bovw import VisualWords, familiarity
 from knn_core.photos.form import NO_TEXTURE, Progress, as_items, each, read_items, stored_form
 from knn_core.photos.pretrained import Pretrained
 from knn_core.photos.sift import SiftWords, keypoints
@@ -82,7 +83,8 @@ def photo_problem(photos: Dataset, settings: Settings, weights: Path, progress: 
     testable = np.isin(rows.items, test.items)
     tunable = ~np.isin(groups, groups[np.concatenate([taught.items, test.items])])
     dataset = replace(photos, groups=groups, testable=testable, tunable=tunable, vectors=vectors)
-    return Problem(dataset, encoder.set_params(progress=None), read_items)
+    flag = familiarity() if features == "bovw" else Familiarity()
+    return Problem(dataset, encoder.set_params(progress=None), read_items, familiarity=flag)
 
 
 def _teachers(train: Dataset, seed: int) -> Dataset:

@@ -15,7 +15,8 @@ def learn_projection(
     """(mean, axes) such that `(vectors - mean) @ axes` projects. `vectors` (n, length) is centred in place.
 
     The first axes, one a class in sorted order, are ridge regressions on the labels, with the classes weighted equally.
-    Then come regressions on the finer `kinds` (breeds), if given, and last the leading principal axes.
+    Then come regressions on the finer `kinds` (breeds), if given, and the leading principal axes. The last axis
+    points along the mean: it says how much a photo is like the average one.
     """
     weights = compute_sample_weight("balanced", labels).astype(np.float32)
     mean = weights @ vectors / weights.sum()
@@ -31,7 +32,7 @@ def learn_projection(
     by_class, by_kind = np.hsplit(solved, [classes.shape[1]])
     blocks = [(by_class, 1.0), (by_kind, 1.0), (principal / np.sqrt(strengths + 1e-6), 0.5)]
     scaled = [block * size / (np.sqrt((gram @ block).var(axis=0).sum()) + 1e-6) for block, size in blocks]
-    return mean, vectors.T @ np.hstack(scaled)
+    return mean, np.column_stack([vectors.T @ np.hstack(scaled), mean / (np.linalg.norm(mean) + 1e-6)])
 
 
 def _indicators(labels: np.ndarray) -> np.ndarray:

@@ -11,12 +11,11 @@ from knn_core.dataset import Dataset
 from knn_core.photos.form import as_jpeg, stretch
 from knn_core.photos.reading import read_picture
 from knn_core.problem import Answers
-from knn_ui import answer, fetching, links, markup
+from knn_ui import answer, fetching, links, markup, report
 from knn_ui.palette import NEUTRAL
 from knn_ui.view import View
 
 UNFAMILIAR = "Unlike anything I know"
-_PAGE = 24
 
 
 def thumbnail(jpeg: bytes) -> bytes:
@@ -40,30 +39,23 @@ def draw(dataset: Dataset, row: int) -> str:
 
 
 def verdict(view: View, asked: Answers) -> None:
-    left, right = st.columns(2, gap="medium")
-    strange = bool(asked.unfamiliar[0])
-    with left:
-        if strange:
-            st.html(
-                f'<div class="knn-big" data-knn="unfamiliar">{UNFAMILIAR}</div>'
-                '<p class="knn-note">Its neighbours are further away than nearly any pet\'s are.</p>'
-            )
-        else:
-            answer.verdict(view, asked.neighbours)
-    with right:
-        if strange:
+    """The answer, then the nearest breeds or, for an unfamiliar photo, the best guess; and how often it is right."""
+    first, second, third = st.columns(3, gap="medium")
+    if asked.unfamiliar[0]:
+        first.html(
+            f'<div class="knn-label">The answer</div><div class="knn-big" data-knn="unfamiliar">{UNFAMILIAR}</div>'
+            '<p class="knn-note">Nearly every real pet is more like the training photos than this is.</p>'
+        )
+        with second:
             answer.verdict(view, asked.neighbours, title="If it had to be one or the other")
-        else:
-            shares = pets.looks_like(view.model, asked.neighbours, 0, view.k).head(3)
-            bars = markup.bars((escape(str(name)), share, f"{share:.0%}", NEUTRAL) for name, share in shares.items())
-            st.html(f'<div class="knn-label">Looks most like</div><div data-knn="breeds">{bars}</div>')
-
-
-def page_of(count: int, key: str) -> slice:
-    """A page chooser if there is more than one page, and the rows to show."""
-    pages = -(-count // _PAGE)
-    page = st.number_input(f"Page, of {pages:,}", 1, pages, key=f"{key}.{pages}", width=160) if pages > 1 else 1
-    return slice((page - 1) * _PAGE, page * _PAGE)
+    else:
+        with first:
+            answer.verdict(view, asked.neighbours)
+        shares = pets.looks_like(view.model, asked.neighbours, 0, view.k).head(3)
+        bars = markup.bars((escape(str(name)), share, f"{share:.0%}", NEUTRAL) for name, share in shares.items())
+        second.html(f'<div class="knn-label">Looks most like</div><div data-knn="breeds">{bars}</div>')
+    with third:
+        report.score(view)
 
 
 def training(view: View) -> None:
@@ -77,7 +69,7 @@ def training(view: View) -> None:
     with st.container(horizontal=True):
         breed = links.select("Breed", "breed", "All", ["All", *np.unique(breeds).tolist()], width=260)
         rows = rows if breed == "All" else rows[breeds[rows] == breed]
-        shown = rows[page_of(len(rows), "pets.training")]
+        shown = markup.paged(rows, "pets.training")
     cards = (
         markup.card(draw(train, row), f"<b>{palette.tag(label)}</b>", colour=palette.colour(label))
         for row, label in zip(shown, train.labels[shown], strict=True)

@@ -20,7 +20,7 @@ from knn_ui.view import View
 TITLES = {"sift": "Textbook words", "bovw": "Visual words", "pretrained": "Pretrained"}
 _ABOUT = {
     "sift": "Counts how often a few kinds of corner and blob occur. That says little about the animal.",
-    "bovw": "Describes thousands of patches by learned words. It often takes other things for pets.",
+    "bovw": "Describes thousands of patches by learned words. It takes most other things for pets too.",
     "pretrained": "DINOv2-small, a network trained on millions of photos. The neighbours still vote.",
 }
 
@@ -105,7 +105,7 @@ def vocabulary_curve() -> None:
     }
     traces = [
         go.Scatter(x=x, y=y, name=TITLES[name], mode="lines+markers", line={"color": colour, "dash": dash})
-        for (name, (x, y)), colour, dash in zip(curves.items(), COLOURS[3::3], ("dash", "solid"), strict=False)
+        for (name, (x, y)), colour, dash in zip(curves.items(), COLOURS[3:1:-1], ("dash", "solid"), strict=False)
     ]
     layout = {
         "xaxis": figures.axis("Words in the vocabulary", type="log", tickvals=pets.VOCABULARIES),

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from knn_core.catalogue import pets
+from knn_core.dataset import fingerprint
 from knn_core.photos.sift import keypoints
 from knn_ui import caches, fetching, links, markup
 from knn_ui.pets import encoders, overlays, subject
@@ -31,7 +32,7 @@ def _histograms(view: View, pet: Subject) -> str:
     """The photo's share of each word beside each class's average, on one scale."""
     labels, vectors = view.model.train.labels, view.model.vectors
     charts = {"This photo": pet.vector(view)[0]}
-    charts |= {f"Average {view.palette.tag(name)}": vectors[labels == name].mean(axis=0) for name in np.unique(labels)}
+    charts |= {f"{view.palette.tag(name)} average": vectors[labels == name].mean(axis=0) for name in np.unique(labels)}
     top, parts = max(shares.max() for shares in charts.values()), []
     for title, shares in charts.items():
         columns = "".join(
@@ -70,10 +71,11 @@ def no_pixels() -> None:
     fetching.button("pets")
 
 
-def chosen_word(words: np.ndarray, key: str) -> int:
+def chosen_word(words: np.ndarray) -> int:
     """One of the photo's words, the commonest first."""
     counts = np.bincount(words)
     order = [int(word) for word in np.argsort(-counts, kind="stable") if counts[word]]
+    key = f"pets.word.{fingerprint(words)}"  # Another photo starts afresh, with its own counts.
     return st.selectbox(
         "Patches of this photo in", order, format_func=lambda w: f"Word {w + 1} ({counts[w]} of them)", key=key
     )
@@ -94,6 +96,6 @@ def section(present: View, pet: Subject) -> None:
         places, words, drawn = _found(view, pet)
         left.html(f'<div data-knn="keypoints">{drawn}</div><p class="knn-note">{len(places):,} keypoints.</p>')
         with right:
-            word = chosen_word(words, f"pets.keyword.{view.settings.words}")
+            word = chosen_word(words)
             st.html(overlays.patches(pet.photo, places[words == word] * [1, 1, _SEEN], word))
     encoders.vocabulary_curve()

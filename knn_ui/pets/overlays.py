@@ -7,24 +7,22 @@ import numpy as np
 from PIL import ImageColor
 
 from knn_core.photos.bovw import boxes
-from knn_core.photos.form import stretch
+from knn_core.photos.form import scale, stretch
 from knn_core.photos.reading import read_picture
 from knn_ui import markup
 
-_LONG_SIDE = 512
+PREVIEW = 512  # Pixels along the longer side of a photo on the page.
 _PATCHES = 24  # The most patches shown for a word.
 
 
 def word_colour(word: int) -> tuple[int, ...]:
     """Hues a golden angle apart, at three strengths, so that words with close numbers differ clearly."""
-    rgb = colorsys.hsv_to_rgb((0.14 + word * 0.382) % 1, (0.9, 0.55, 0.75)[word % 3], (0.95, 1.0, 0.8)[word % 3])
+    rgb = colorsys.hsv_to_rgb((0.14 + word * 0.382) % 1, (0.8, 0.6, 0.55)[word % 3], (0.9, 0.8, 0.9)[word % 3])
     return tuple(round(255 * part) for part in rgb)
 
 
 def _canvas(preview: bytes) -> np.ndarray:
-    picture = read_picture(preview)
-    height, width = (max(1, round(side * _LONG_SIDE / max(picture.shape[:2]))) for side in picture.shape[:2])
-    return cv2.resize(picture, (width, height), interpolation=cv2.INTER_CUBIC)
+    return scale(read_picture(preview), PREVIEW)
 
 
 def _grey(picture: np.ndarray) -> np.ndarray:
@@ -41,20 +39,22 @@ def circles(preview: bytes, places: np.ndarray, words: np.ndarray) -> np.ndarray
     return canvas
 
 
-def mosaic(preview: bytes, places: np.ndarray, words: np.ndarray) -> np.ndarray:
-    """A dot at the centre of each patch of one grid, coloured by its word."""
+def mosaic(preview: bytes, places: np.ndarray, words: np.ndarray, chosen: int) -> np.ndarray:
+    """A dot at the centre of each patch of one grid, coloured by its word. The `chosen` word's are outlined."""
     canvas = (_grey(_canvas(preview)) * 0.8).astype(np.uint8)
     height, width = canvas.shape[:2]
     for (x, y, size), word in zip(places, words, strict=True):
-        radius = max(2, round(size * min(width, height) / 12))
+        radius = max(2, round(size * min(width, height) / 16))
         cv2.circle(canvas, (round(x * width), round(y * height)), radius, word_colour(word), -1, cv2.LINE_AA)
+    for left, top, right, bottom in boxes(places[words == chosen], width, height).tolist():
+        cv2.rectangle(canvas, (left, top), (right, bottom), (255, 255, 255))
     return canvas
 
 
 def heat(preview: bytes, pull: np.ndarray, positive: str, negative: str) -> np.ndarray:
     """The photo in grey, tinted with one of two colours as strongly as each region pulls."""
     canvas = _grey(_canvas(preview))
-    pull = cv2.resize(cv2.GaussianBlur(pull, (0, 0), 3), canvas.shape[1::-1])[:, :, None]
+    pull = cv2.resize(cv2.GaussianBlur(pull, (0, 0), 6), canvas.shape[1::-1])[:, :, None]
     strength = 0.8 * np.minimum(1, np.abs(pull) / (np.quantile(np.abs(pull), 0.98) + 1e-30))
     tint = np.where(pull > 0, ImageColor.getrgb(positive), ImageColor.getrgb(negative))
     return (canvas * (1 - strength) + tint * strength).astype(np.uint8)

@@ -4,17 +4,18 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from knn_core.catalogue import pets
 from knn_core.errors import InputError
-from knn_core.photos.form import as_jpeg, each, open_photo
+from knn_core.photos.form import as_jpeg, each, open_photo, scale
 from knn_core.photos.reading import MAX_BYTES, MAX_PIXELS
 from knn_core.problem import Answers
 from knn_ui import jobs, markup, spreadsheet, text, uploads
-from knn_ui.pets import cards, encoders, subject
+from knn_ui.pets import cards, encoders, overlays, subject
 from knn_ui.pets.subject import Subject
 from knn_ui.view import View
 
@@ -58,7 +59,7 @@ def photos() -> list[Upload]:
 
     def decode(file: UploadedFile) -> None:
         picture, photo = open_photo(file.getvalue())
-        read[file.file_id] = Subject(file.name, photo, as_jpeg(picture))
+        read[file.file_id] = Subject(file.name, photo, as_jpeg(scale(picture, overlays.PREVIEW)))
 
     new = [file for file in files if file.file_id not in read]
     with st.container():
@@ -108,15 +109,16 @@ def _batch(view: View, uploaded: list[Upload], good: dict[int, Subject], skipped
 
     answers = table.prediction.mask(table.unfamiliar, "unfamiliar")
     with st.container(horizontal=True, vertical_alignment="center"):
-        tally = ", ".join(f"{count:,} {name}" for name, count in answers.value_counts().sort_index().items())
+        tally = ", ".join(f"{name} × {count:,}" for name, count in answers.value_counts().sort_index().items())
         st.markdown(f"**Your photos: {tally}.** Choose one to see why.")
-        shown = places[cards.page_of(len(places), "pets.batch")]
+        shown = markup.paged(np.array(places), "pets.batch").tolist()
         st.download_button("Download CSV", csv, "pets.csv", "text/csv", icon=":material/download:", on_click="ignore")
     buttons = []
     for place in shown:
         item, name = good[place], answers[place]
         label = name if table.unfamiliar[place] else f"{view.palette.tag(name)} {table.vote_share[place]:.0%}"
         picture = markup.picture(cards.thumbnail(item.preview or b""), item.name)
-        card = markup.card(picture, f"<b>{label}</b>", escape(item.name[-40:]), colour=view.palette.colour(name))
+        caption = f'<b>{label}</b><div class="knn-name">{escape(item.name)}</div>'
+        card = markup.card(picture, caption, colour=view.palette.colour(name))
         buttons.append(markup.button(card, place, place == picked))
     markup.picker(f'<div data-knn="uploads">{markup.grid(buttons)}</div>', "pets.batch")

@@ -1,12 +1,8 @@
 import io
-import os
 
 import numpy as np
 import pytest
 from PIL import Image
-
-from knn_core import InputError, downloads
-from knn_core.catalogue import places
 
 
 @pytest.fixture(scope="session")
@@ -19,14 +15,3 @@ def saved():
         return file.getvalue()
 
     return save
-
-
-@pytest.fixture
-def weights(request, monkeypatch):
-    """DINOv2-small, fetched from the model hub once and then kept in pytest's cache."""
-    monkeypatch.setenv("KNN_LAB_MODEL", os.environ.get("KNN_LAB_MODEL") or str(request.config.cache.mkdir("dinov2")))
-    try:
-        downloads.fetch("pretrained", lambda share, doing: None)
-    except InputError as error:
-        pytest.skip(f"needs the pretrained weights: {error}")
-    return places.pretrained()

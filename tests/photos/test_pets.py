@@ -168,3 +168,11 @@ def test_predict_lists_bad_files_skips_litter_and_reads_the_rest(shared, saved, 
     rows = {Path(row["input"]).name: row["prediction"] for row in csv.DictReader(io.StringIO(printed.out))}
     assert rows == {"a.jpg": "dog", "b.jpg": "", "c.jpg": "", "d.jpg": "cat"}
     assert [("b.jpg" in line, "c.jpg" in line) for line in printed.err.splitlines()] == [(True, False), (False, True)]
+
+
+def test_visual_words_flag_some_other_things_and_few_pets(shared):
+    problem, tested = opened("bovw")
+    others = answers(problem, tested.model, sorted((shared / "not-pets").iterdir())[::2]).unfamiliar
+    held_out = problem.answer(tested.model, tested.test.items, vectors=tested.test.vectors).unfamiliar
+    assert others.mean() > 0.15
+    assert held_out.mean() < 0.04
