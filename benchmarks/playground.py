@@ -13,6 +13,8 @@ from benchmarks.timing import Times, heading, row
 
 Timed = Callable[[Page, int], Times]
 
+_INSET = 6  # Pixels between the edge of a slider and the end of its track.
+
 
 def _k_among(*ks: int) -> Timed:
     """Click the slider of a 500-point sheet at about each of `ks` in turn."""
@@ -21,9 +23,11 @@ def _k_among(*ks: int) -> Timed:
         thumb = page.get_by_role("slider", name="Neighbours, k").bounding_box()
         track = page.get_by_test_id("stSlider").filter(has_text="Neighbours, k").bounding_box()
         assert thumb and track
-        width, middle = track["width"] - thumb["width"], thumb["y"] + thumb["height"] / 2
-        xs = [track["x"] + thumb["width"] / 2 + width * (k - 1) / 499 for k in ks]
-        return time_action(page, lambda turn: page.mouse.click(xs[turn % len(xs)], middle), repeats)
+        xs = [track["x"] + _INSET + (track["width"] - 2 * _INSET) * (k - 1) / 499 for k in ks]
+        middle = thumb["y"] + thumb["height"] / 2
+        times = time_action(page, lambda turn: page.mouse.click(xs[turn % len(xs)], middle), repeats)
+        assert abs(int(page.get_by_role("slider", name="Neighbours, k").input_value()) - ks[repeats % len(ks)]) <= 2
+        return times
 
     return timed
 
@@ -38,7 +42,7 @@ def _taps(key: str, low: float, high: float) -> Timed:
 
 _FULL = "/playground?points=500"
 CASES: dict[str, tuple[str, Timed]] = {
-    "500 points: move k, up to 24": (f"{_FULL}&k=100", _k_among(2, 21)),
+    "500 points: move k, up to 24": (f"{_FULL}&k=100", _k_among(3, 21)),
     "500 points: move k, above 64": (_FULL, time_slider),
     "500 points: move k, with a new search each time": (_FULL, _k_among(400, 10)),
     "500 points: add a point, k = 5": (f"{_FULL}&tool=add", _taps("sheet", -5, 5)),

@@ -56,7 +56,6 @@ def _restore(name: str) -> None:
 def section(settings: Settings) -> None:
     name, draft, original = _parameter(settings), _draft(settings), movies.films(settings.textbook)
     st.markdown("Change any cell, add a film in the last row, or tick rows to delete them. A new genre is a new class.")
-    message = st.empty()
     columns = {
         "title": st.column_config.TextColumn("Title", max_chars=movies.LONGEST_NAME),
         **{count: st.column_config.NumberColumn(count.title(), step=1) for count in movies.COLUMNS},
@@ -69,7 +68,9 @@ def section(settings: Settings) -> None:
         column_config=columns,
         num_rows="dynamic",
         hide_index=True,
+        placeholder="",
     )[movies.FIELDS]
+    message = st.empty()  # Below the editor, which must not move while someone types.
     st.button("Restore the original films", on_click=_restore, args=(name,), disabled=draft.latest.equals(original))
     try:
         table = movies.checked(draft.latest)

@@ -42,6 +42,8 @@ def k_slider(size: int, name: str = "k", default: int = Settings.k) -> int:
     allowed, size = links.within(1, MOST_POINTS + MOST_PLACED), max(size, 1)
     wanted = links.read(name, default, allowed)
     binding = links.bound(name, min(default, size), lambda spelled: min(allowed(spelled), size))
+    if st.session_state.get(sized := f"{binding['key']}.size") != size:  # With a new range, a slider would start at 1.
+        st.session_state[sized], st.session_state[binding["key"]] = size, min(wanted, size)
     label = "Neighbours, k" + f" (lowered from {wanted} to all the points)" * (wanted > size)
     return st.slider(label, 1, max(size, 2), disabled=size < 2, **binding)
 

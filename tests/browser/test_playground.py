@@ -102,6 +102,14 @@ def test_undo_brings_back_the_edits_that_another_set_cleared(visit):
     assert link(page) == {"edits": edits}
 
 
+def test_k_stays_put_when_the_number_of_points_changes(visit):
+    page = visit("/playground?points=50&k=9&tool=add")
+    Plane(page).tap((4, 4))
+    expect(page.get_by_text("1 placed by hand")).to_be_visible()
+    expect(page.get_by_role("slider", name="Neighbours, k")).to_have_value("9")
+    expect(Plane(page).part(".voter")).to_have_count(9)
+
+
 def test_a_damaged_link_falls_back_and_says_so(visit):
     page = visit(f"/playground?edits={write_edits(Edits().add((4, 4), 1))[:-1]}&x=nan&view=nowhere&k=900")
     expect(page.get_by_text("This link is damaged")).to_contain_text("view, edits, x")
