@@ -36,8 +36,6 @@ class File:
             return self.fetch()
         except OSError as error:
             raise InputError(f"Can't read {self.name}: {error.strerror or error}. Check the file.") from error
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-            raise InputError(f"Can't unpack {self.name}: it is damaged or has a password. Zip it again.") from error
 
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str] | File
@@ -104,7 +102,6 @@ def _unzip(name: str, source: Path | io.BytesIO) -> Iterator[File]:
         archive = zipfile.ZipFile(source)
     except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
         raise InputError(f"{name} is not a readable zip: it may be cut short. Zip the folder again.") from error
-    # zipfile stops at a member's declared size, so the declared sizes bound what can be unpacked.
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise InputError(
             f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**9} GB. Use a part of it."
@@ -112,7 +109,19 @@ def _unzip(name: str, source: Path | io.BytesIO) -> Iterator[File]:
     for member in archive.infolist():
         path = member.filename.replace("\\", "/")
         if not path.endswith("/") and not _is_litter(path):
-            yield File(path, member.file_size, partial(archive.read, member))
+            yield File(path, member.file_size, partial(_unpack, archive, member))
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """No more than the declared size is unpacked. zipfile can promise that only for the two usual methods."""
+    name = member.filename
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"Can't unpack {name}: its compression is unusual. Zip it again with the default, Deflate.")
+    try:
+        with archive.open(member) as packed:
+            return packed.read(member.file_size)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError) as error:
+        raise InputError(f"Can't unpack {name}: it is damaged or has a password. Zip it again.") from error
 
 
 def _is_litter(path: str) -> bool:
