@@ -1,4 +1,4 @@
-"""Time an action in a real browser, from its input event to the finished repaint; and the bare pages to compare with."""
+"""Time an action in a real browser, from its input event to the finished repaint, on our pages or a bare one."""
 
 import sys
 from collections.abc import Callable
@@ -21,7 +21,7 @@ _WATCH = """() => {
   for (const frame of frames) for (const name of events) frame.addEventListener(name, started, true)
   const watcher = new MutationObserver((changes) => {
     const content = (change) => change.type !== "attributes" || change.attributeName === "data-test-script-state"
-    const outside = (change) => !(change.target.closest ? change.target : change.target.parentElement)?.closest("header")
+    const outside = ({ target }) => !(target.closest ? target : target.parentElement)?.closest("header")
     if (changes.some((change) => content(change) && outside(change))) painted()
   })
   watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true })

@@ -8,7 +8,7 @@ from knn_ui import links, room
 
 
 def address(seen: str, query: dict[str, str], host: str, port: int) -> str:
-    """The link to a page whose address in this browser is `seen`. An address that others can open replaces localhost."""
+    """The link to a page that this browser has at `seen`. An address that others can open replaces localhost."""
     parts = urlsplit(seen)
     if room.is_local(parts.hostname or "") and (reachable := room.addresses(host)):
         parts = urlsplit(room.url(reachable[0], port) + parts.path)

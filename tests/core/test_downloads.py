@@ -125,7 +125,7 @@ def test_starting_twice_downloads_once(host):
 
 def test_an_unusable_folder_is_named(host, tmp_path):
     (tmp_path / "data").write_text("a file where the folder should be")
-    with pytest.raises(InputError, match="Can't save to .*KNN_LAB_DATA"):
+    with pytest.raises(InputError, match=r"Can't save to .*KNN_LAB_DATA"):
         fetch()
 
 

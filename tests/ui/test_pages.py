@@ -58,7 +58,7 @@ def test_moving_k_or_the_weighting_only_recounts(name, tab, monkeypatch):
     page = open_page(name, **tab)
     before = shown(page)
     for owner, method in ((Index, "search"), (Model, "encode"), (Model, "__init__")):
-        monkeypatch.setattr(owner, method, lambda *_, method=method: pytest.fail(f"{method} ran again"))
+        monkeypatch.delattr(owner, method)  # Any use now shows as an exception on the page.
     page.slider(key=f"{name}.k").set_value(22).run()
     assert not page.exception
     assert shown(page) != before
