@@ -1,6 +1,7 @@
 """A learned vocabulary of patches, and the Fisher vector that says how a photo's patches differ from its words."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -43,18 +44,26 @@ class Vocabulary:
 
     def points(self, patches: Patches) -> np.ndarray:
         """(n, depth + 3): what a patch shows, then where and how large it is. Its mirror image gives the same point."""
-        looks = patches.values @ self.axes
-        looks -= self.mean @ self.axes
-        looks *= np.stack([np.abs(self.signs), self.signs])[(looks[:, self.signs.argmin()] < 0).astype(np.intp)]
-        looks *= (0.5 / np.sqrt(np.einsum("ij,ij->i", looks, looks) + 1e-3))[:, None]
+        depth = len(self.signs)
+        points = np.empty((len(patches.values), depth + 3), np.float32)
+        for rows in _blocks(len(points)):
+            looks = patches.values[rows] @ self.axes
+            looks -= self.mean @ self.axes
+            looks *= np.where(looks[:, [self.signs.argmin()]] < 0, self.signs, 1)
+            sizes = 0.5 / np.sqrt(np.einsum("ij,ij->i", looks, looks) + 1e-3)
+            np.multiply(looks, sizes[:, None], out=points[rows, :depth])
         x, y, width = patches.places.T
-        return np.hstack([looks, 0.4 * np.column_stack([np.abs(x - 0.5), y, 0.3 * np.log2(width)])])
+        points[:, depth:] = 0.4 * np.column_stack([np.abs(x - 0.5), y, 0.3 * np.log2(width)])
+        return points
 
     def words(self, points: np.ndarray) -> np.ndarray:
         """(n,) the nearest word to each point."""
-        closeness = points @ self.centres.T
-        closeness -= (self.centres**2).sum(axis=1) / 2
-        return closeness.argmax(axis=1)
+        words, halves = np.empty(len(points), np.intp), (self.centres**2).sum(axis=1) / 2
+        for rows in _blocks(len(points)):
+            closeness = points[rows] @ self.centres.T
+            closeness -= halves
+            words[rows] = closeness.argmax(axis=1)
+        return words
 
     def fisher(self, patches: Patches) -> np.ndarray:
         """A unit vector: for each word, how far the mean and the spread of its patches are from the usual."""
@@ -79,6 +88,11 @@ class Vocabulary:
         mass = np.bincount(words, patches.weights, len(self.centres)).astype(np.float32)[:, None]
         sums = np.hstack([members @ offsets, (members @ (offsets * offsets) - mass) * 0.5**0.5])
         return words, offsets, sums / np.sqrt(self.shares)[:, None]
+
+
+def _blocks(count: int) -> Iterator[slice]:
+    """Few enough rows at a time to stay in the processor's cache."""
+    return (slice(start, start + 512) for start in range(0, count, 512))
 
 
 def _members(words: np.ndarray, weights: np.ndarray, size: int) -> csc_array:
