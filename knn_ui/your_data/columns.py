@@ -36,9 +36,8 @@ def _importance(view: View) -> pd.Series | None:
     ]
     st.html(f'<div data-knn="importance">{markup.bars(bars)}</div>')
     cut = f" These are the top {_BARS} of {len(harm):,}." * (len(harm) > _BARS)
-    st.caption(
-        f"Cross-validated on training rows, with k = {k}. Small values are noise, and columns that agree cover for each other.{cut}"
-    )
+    caution = "Small values are noise, and columns that agree cover for each other."
+    st.caption(f"Cross-validated on training rows, with k = {k}. {caution}{cut}")
     return harm
 
 

@@ -18,7 +18,7 @@ from knn_ui.your_data.source import Given, Places
 from knn_ui.your_data.waiting import stoppable
 
 FEATURES = {
-    "photos": {"bovw": "Visual words", "pretrained": "Pretrained network", "sift": "Textbook words"},
+    "photos": {"bovw": "Visual words", "pretrained": "Pretrained", "sift": "Textbook"},
     "digits": {"strokes": "Strokes", "pixels": "Pixels"},
 }
 
@@ -55,7 +55,7 @@ def show(given: Given, places: Places) -> None:
     with places.right:
         pictures, found, row, doubt = chosen or new_pictures.Chosen(view.evaluation.test, view.evaluation.neighbours)
         picture, words = st.columns([1, 2])
-        picture.html(answer.item(view, pictures, row))
+        picture.html(answer.item(view, pictures, row), width=180)
         with words:
             answer.verdict(view, found, row, f"The answer for {pictures.names[row]}", doubt)
         answer.neighbours(view, found, row)

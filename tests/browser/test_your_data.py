@@ -97,8 +97,8 @@ def test_a_pasted_regression_after_a_broken_paste(visit):
     expect(page.get_by_text("has 3 cells where the others have 2")).to_be_visible()
     paste(frame.to_csv(index=False, sep="\t"))
     expect(page.get_by_text("The mean, weighted by 1/distance, of the 4 nearest values")).to_be_visible()
-    page.get_by_role("spinbutton", name="year").first.fill("2031")
-    page.keyboard.press("Enter")
+    page.get_by_role("spinbutton", name="year").first.press("ArrowUp")
+    page.get_by_role("heading", name="Your data").click()
     expect(page.get_by_text("price, for your row")).to_be_visible()
     result = take_home(page, download(page, "Save the table"))
     assert result["R2"] > 0.95
