@@ -28,7 +28,7 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--metric", help=", ".join(METRICS))
     parser.add_argument("--p", type=float, help="Minkowski's power")
     parser.add_argument("--weights", choices=WEIGHTS, help="how votes count")
-    parser.add_argument("--scaling", help="for tables: none, min-max or z-score")
+    parser.add_argument("--scaling", help="for tables: none, min-max, z-score or, for your own, learned")
     parser.add_argument("--features", help="for digits: pixels or strokes; for photos: sift, bovw or pretrained")
     parser.add_argument("--words", type=int, help="for the textbook's photo encoder: the size of its vocabulary")
     parser.add_argument("--label", metavar="COLUMN", help="the column to predict")
