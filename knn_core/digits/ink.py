@@ -6,6 +6,7 @@ import numpy as np
 from knn_core.digits.shrinking import pen_width
 
 _LARGEST, _SMALLEST = 640, 128  # the longer side that a picture is brought within before anything is measured
+_BLUR = 0.7  # pixels; takes the edge off a camera's noise
 _FAINTEST = 0.1  # ink is at least this much darker than its paper, as a share of the paper's brightness
 _BLOT = 6  # the widest patch of ink, such as a filled loop, in pen widths
 _SPECK = 0.25  # a mark on its own that is shorter than this share of the longest mark may be a stray dot
@@ -13,7 +14,10 @@ _SPECK = 0.25  # a mark on its own that is shorter than this share of the longes
 
 def find_ink(picture: np.ndarray) -> np.ndarray:
     """The boolean mask of the writing in a grey, RGB or RGBA uint8 picture, at a working size. It may be empty."""
-    grey = _working_size(_grey(picture))
+    grey, on_nothing = _grey(picture)
+    grey = _working_size(grey)
+    if on_nothing:  # There is no paper, desk or light to allow for.
+        return _without_specks(_strokes(1 - cv2.GaussianBlur(grey, (0, 0), _BLUR).astype(np.float32) / 255))
     sheet = _sheet(grey) if min(picture.shape[:2]) >= _SMALLEST else None
     if sheet is None and _is_light_on_dark(grey):
         grey = 255 - grey
@@ -43,20 +47,20 @@ def marks(ink: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return numbered, boxes[1:]
 
 
-def _grey(picture: np.ndarray) -> np.ndarray:
-    """One channel. What is opaque in a transparent picture is either the ink itself or a sheet with ink on it."""
+def _grey(picture: np.ndarray) -> tuple[np.ndarray, bool]:
+    """One channel, and whether it is ink on a transparent ground. What is opaque may also be a sheet with ink on it."""
     if picture.ndim == 2:
-        return picture
+        return picture, False
     grey = cv2.cvtColor(np.ascontiguousarray(picture[..., :3]), cv2.COLOR_RGB2GRAY)
     if picture.shape[2] == 3 or picture[..., 3].min() == picture[..., 3].max():
-        return grey
+        return grey, False
     alpha = picture[..., 3]
     opaque = alpha > alpha.max() // 2
     _, _, width, height = cv2.boundingRect(opaque.view(np.uint8))
     shades = grey[opaque]
     if opaque.sum() > 0.7 * width * height and np.ptp(shades) > 50:
-        return np.where(opaque, grey, np.median(shades).astype(np.uint8))
-    return 255 - alpha
+        return np.where(opaque, grey, np.median(shades).astype(np.uint8)), False
+    return 255 - alpha, True
 
 
 def _working_size(grey: np.ndarray) -> np.ndarray:
@@ -101,7 +105,7 @@ def _is_light_on_dark(grey: np.ndarray) -> bool:
 
 def _darkness(grey: np.ndarray, widest: int) -> np.ndarray:
     """How much darker each pixel is than the paper near it, from 0 to 1. Shadows and uneven light cancel out."""
-    smooth = cv2.GaussianBlur(grey, (0, 0), 0.7)
+    smooth = cv2.GaussianBlur(grey, (0, 0), _BLUR)
     reach = widest | 1
     paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8)).astype(np.float32)
     return (paper - smooth) / np.maximum(paper, 64)

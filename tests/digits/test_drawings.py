@@ -142,6 +142,11 @@ def test_digits_side_by_side_are_a_number(read, draw, hands):
     assert read(picture) == "".join(hand[0] for hand in hands)
 
 
+@pytest.mark.parametrize("x", [4, 40])
+def test_a_stroke_from_edge_to_edge_of_the_canvas_counts(read, draw, x):
+    assert read(transparent(cv2.line(draw("0", at=(130, 40)), (x, 0), (x, 280), 0, 12))) == "10"
+
+
 def test_a_page_of_writing_is_refused(read, draw):
     with pytest.raises(InputError, match="Crop it"):
         read(draw(*["7"] * 24, size=30, pen=2, at=(5, 5), shape=(40, 640)))
