@@ -43,7 +43,7 @@ def _taps(key: str, low: float, high: float) -> Timed:
 _FULL = "/playground?points=500"
 CASES: dict[str, tuple[str, Timed]] = {
     "500 points: move k, up to 24": (f"{_FULL}&k=100", _k_among(3, 21)),
-    "500 points: move k, above 64": (_FULL, time_slider),
+    "500 points: move k, above 200": (_FULL, _k_among(250, 450)),
     "500 points: move k, with a new search each time": (_FULL, _k_among(400, 10)),
     "500 points: add a point, k = 5": (f"{_FULL}&tool=add", _taps("sheet", -5, 5)),
     "500 points: add a point, k = 250": (f"{_FULL}&tool=add&k=250", _taps("sheet", -5, 5)),

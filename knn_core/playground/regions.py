@@ -15,8 +15,8 @@ Extent = tuple[tuple[float, float], tuple[float, float]]  # (left, right), (bott
 PIXELS = 630
 # Cells a side, by the depth of the search. A larger k has a smoother boundary, so it can do with fewer.
 # Each cell is an odd number of pixels wide, so that its middle pixel is the very place that was asked about.
-_CELLS = {24: 126, 64: 70}
-_FEWEST = 42
+_CELLS = {24: 126, 64: 70, 200: 42}
+_FEWEST = 30
 _NUDGE = 1e-6  # Off round numbers, where a chance exact match would colour a whole cell.
 
 

@@ -43,7 +43,7 @@ def test_the_middle_of_every_cell_has_the_colour_of_the_prediction(recipe, metri
     assert (middles == colours(classifier.predict(centres(SHEET, regions.cells)))).all()
 
 
-@pytest.mark.parametrize("k", [1, 5, 45, 200])
+@pytest.mark.parametrize("k", [1, 5, 45, 200, 350])
 def test_pixels_between_the_middles_nearly_all_agree(k):
     points = as_dataset(*Recipe(points=500).draw())
     regions = Regions.search(Model(points, Scaler("none"), Metric()), SHEET, depth_for(k))
