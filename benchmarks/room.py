@@ -51,7 +51,7 @@ async def _act(room: Room, visitor: Visitor, number: int, random: np.random.Gene
     if page == "digits" and luck < 0.6:
         stroke = drawing(int(random.integers(10)), float(random.choice([5, 6, 7])), owner)
         return "Draw a digit", await visitor.report("digits.canvas", stroke)
-    if page == "digits" and luck < 0.7 and number % 2:
+    if page == "digits" and luck < 0.7 and number % 2 and b"digits.corrections.9" in visitor.seen:
         return "Correct an answer", await visitor.click("digits.corrections.9")
     if page == "pets" and luck < 0.6:
         photo = room.photos[random.integers(len(room.photos))].read_bytes()

@@ -24,10 +24,16 @@ class Fit:
     baseline: float  # The mean absolute error of always guessing the training mean.
 
 
+def percent(share: float) -> str:
+    """One decimal, or as many as it takes not to round a miss up to 100%."""
+    places = next((places for places in range(1, 7) if share >= 1 or round(100 * share, places) < 100), 7)
+    return f"{share:.{places}%}"
+
+
 def wilson(right: int, n: int) -> tuple[float, float]:
     z = NormalDist().inv_cdf(0.975)
     centre, spread = right + z * z / 2, z * (right * (n - right) / n + z * z / 4) ** 0.5
-    return max(0.0, (centre - spread) / (n + z * z)), min(1.0, (centre + spread) / (n + z * z))
+    return (centre - spread) / (n + z * z) if right else 0.0, (centre + spread) / (n + z * z) if right < n else 1.0
 
 
 def accuracy(truth: np.ndarray, predicted: np.ndarray, largest: str) -> Accuracy:

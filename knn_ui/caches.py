@@ -7,6 +7,7 @@ data are `private`: each slot of their session keeps only its latest.
 import sys
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from dataclasses import replace
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -25,10 +26,12 @@ from knn_core.evaluation import Evaluation, cross_validate, evaluate
 from knn_core.model import Model
 from knn_core.problem import Answers, Problem
 from knn_core.settings import MAX_K, Settings
+from knn_ui import jobs
 
 Value = TypeVar("Value")
 
 BUDGET = 400 * 2**20
+HEAVY_ITEMS = 10_000  # A visitor's larger set waits its turn.
 TUNING_ROWS = 5000  # The most training items that a page cross-validates on.
 
 _public: WeakSet[Problem] = WeakSet()
@@ -93,7 +96,14 @@ def problem(name: str, settings: Settings) -> Problem:
 def _kept(slot: str, problem: Problem, settings: Settings, compute: Callable[[], Value]) -> Value:
     """The key leaves out k and the weighting, so that moving them only recounts votes."""
     key = (slot, problem.dataset.fingerprint, replace(settings, k=0, weights=""))
-    return shared(key, compute) if problem in _public else private(slot, (key, identity(problem)), compute)
+    if problem in _public:
+        return shared(key, compute)
+
+    def in_turn() -> Value:
+        with jobs.heavy("Fitting and testing") if len(problem.dataset) > HEAVY_ITEMS else nullcontext():
+            return compute()
+
+    return private(slot, (key, identity(problem)), in_turn)
 
 
 def fitted(problem: Problem, settings: Settings) -> tuple[Model, Dataset | None]:
@@ -101,16 +111,14 @@ def fitted(problem: Problem, settings: Settings) -> tuple[Model, Dataset | None]
 
 
 def evaluation(problem: Problem, settings: Settings) -> Evaluation:
-    return _kept("evaluation", problem, settings, lambda: evaluate(*fitted(problem, settings), MAX_K))
+    model, test = fitted(problem, settings)
+    return _kept("evaluation", problem, settings, lambda: evaluate(model, test, MAX_K))
 
 
 def tuning(problem: Problem, settings: Settings) -> Evaluation:
     """Cross-validation on the training items alone."""
-
-    def compute() -> Evaluation:
-        return cross_validate(fitted(problem, settings)[0], MAX_K, settings.seed, limit=TUNING_ROWS)
-
-    return _kept("tuning", problem, settings, compute)
+    model, _ = fitted(problem, settings)
+    return _kept("tuning", problem, settings, lambda: cross_validate(model, MAX_K, settings.seed, limit=TUNING_ROWS))
 
 
 def answers(problem: Problem, model: Model, items: Items, slot: str = "answers") -> Answers:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from knn_core.scores import percent
 from knn_ui import answer, markup
 from knn_ui.view import View
 
@@ -13,7 +14,7 @@ _CLASSES = 40  # The most classes in a drawn matrix.
 
 
 def _percent(value: float) -> str:
-    return "–" if np.isnan(value) else f"{value:.1%}"
+    return "–" if np.isnan(value) else percent(value)
 
 
 def _matrix(view: View, counts: pd.DataFrame) -> tuple[str, str] | None:

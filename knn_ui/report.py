@@ -6,7 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from knn_core.scores import Accuracy
+from knn_core.scores import Accuracy, percent
 from knn_ui import caches, figures, links, mistakes, text
 from knn_ui.view import View
 
@@ -17,9 +17,9 @@ def score(view: View) -> None:
     held_out = view.settings.holdout is not None
     tested = f"on {result.test:,} held-out items" if held_out else f"by leave-one-out on {result.test:,} items"
     if isinstance(result, Accuracy):
-        title, figure, (low, high) = "Accuracy", f"{result.accuracy:.1%}", result.interval
+        title, figure, (low, high) = "Accuracy", percent(result.accuracy), result.interval
         note = (
-            f"{result.errors:,} wrong; 95% interval {low:.1%} to {high:.1%}. "
+            f"{result.errors:,} wrong; 95% interval {percent(low)} to {percent(high)}. "
             f"Always guessing “{escape(result.largest)}” gets {result.baseline:.1%}."
         )
     else:

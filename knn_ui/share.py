@@ -6,6 +6,20 @@ import streamlit as st
 
 from knn_ui import links, room
 
+_FIELD = '<div class="knn-link"><input readonly aria-label="Link to this view">\n<button>Copy</button></div>'
+# execCommand, because browsers keep the newer clipboard from plain HTTP, which is what a room uses.
+_COPY = """
+export default function ({ data, parentElement }) {
+  const [field, button] = parentElement.querySelector(".knn-link").children
+  field.value = data
+  button.textContent = "Copy"
+  button.onclick = () => {
+    field.select()
+    if (document.execCommand("copy")) button.textContent = "Copied"
+  }
+}
+"""
+
 
 def address(seen: str, query: dict[str, str], host: str, port: int) -> str:
     """The link to a page that this browser has at `seen`. An address that others can open replaces localhost."""
@@ -26,7 +40,8 @@ def _contents() -> None:
 
     host, port = st.get_option("server.address") or "0.0.0.0", st.get_option("server.port")
     link = address(st.context.url or "", links.current(), host, port)
-    st.code(link, None, wrap_lines=True, width=320, height=120 if len(link) > 120 else "content")
+    field = st.components.v2.component("knn_link", html=_FIELD, js=_COPY, isolate_styles=False)
+    field(data=link, width=320)
     try:
         code = segno.make_qr(link).png_data_uri(scale=8)
         st.html(f'<img class="knn-crisp" width="320" style="max-width:100%" alt="QR code of the link" src="{code}">')

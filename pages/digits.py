@@ -4,7 +4,7 @@ import streamlit as st
 
 from knn_core.catalogue.digits import DEFAULTS, FEATURES, TEXTBOOK
 from knn_core.settings import Settings
-from knn_ui import caches, controls, links, report
+from knn_ui import caches, controls, frame, links, report
 from knn_ui.digits import canvas, corrections, pictures, reading, training, writing
 from knn_ui.view import open_view
 
@@ -14,7 +14,7 @@ def features(start: Settings) -> dict[str, str | None]:
     return {"features": links.segments("Features", "features", start.features, FEATURES, help=hint)}
 
 
-st.title("Which digit is it?")
+frame.title("Which digit is it?")
 st.markdown("Draw a digit, and the most alike handwriting votes. Then try a sloppy one, a letter, or a whole number.")
 
 settings = controls.settings(DEFAULTS, TEXTBOOK, more=features)

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from knn_core.catalogue.movies import DEFAULTS, TEXTBOOK
-from knn_ui import answer, controls, links, report, text
+from knn_ui import answer, controls, frame, links, report, text
 from knn_ui.movies import arithmetic, plot, table
 from knn_ui.view import open_view
 
-st.title("Romance or action?")
+frame.title("Romance or action?")
 st.markdown("Click the plot to place a new film, and its nearest films vote. Then move **k** and watch the regions.")
 
 settings = controls.settings(DEFAULTS, TEXTBOOK)

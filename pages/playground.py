@@ -1,11 +1,9 @@
 """Points in a plane, where every part of kNN can be seen."""
 
-import streamlit as st
-
-from knn_ui import links
+from knn_ui import frame, links
 from knn_ui.playground import compare, experiments, explore, regression
 
-st.title("Playground")
+frame.title("Playground")
 
 views = {
     "explore": ("Explore", explore.section),

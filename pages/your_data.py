@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from knn_ui import frame
 from knn_ui.your_data import pictures, source, table
 
-st.title("Your data")
+frame.title("Your data")
 st.markdown("Upload a table and choose what to predict, or bring labelled pictures. No other visitor sees your data.")
 
 top = st.container()

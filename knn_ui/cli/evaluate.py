@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from knn_core.scores import Accuracy
+from knn_core.scores import Accuracy, percent
 from knn_core.vote import check_k
 from knn_ui.cli import say
 from knn_ui.cli.loading import load
@@ -28,7 +28,7 @@ def run(options: Namespace) -> None:
     if isinstance(score, Accuracy):
         low, high = score.interval
         errors = f"{score.errors} error{'s' * (score.errors != 1)} in {score.test}"
-        print(f"{errors}: accuracy {score.accuracy:.1%} (95% interval {low:.1%} to {high:.1%})")
+        print(f"{errors}: accuracy {percent(score.accuracy)} (95% interval {percent(low)} to {percent(high)})")
         print(f"Baseline, always guessing {score.largest}: {score.baseline:.1%}")
     else:
         print(f"Mean absolute error {score.mae:.4g}" + ("" if score.r2 is None else f", R2 {score.r2:.3f}"))

@@ -83,7 +83,8 @@ class Probe:
     def among(cls, model: Model, place: ArrayLike, name: str, found: Neighbours, k: int, weights: str) -> Self:
         """With its neighbourhood outlined. `model` has two columns and a `Scaler`, and gave `found` for `place`."""
         assert isinstance(model.metric, Metric)
-        vote, centre = found.vote(k, weights), model.encode(np.reshape(place, (1, 2)))[0]
+        offset, scale = model.encoder.offset_, model.encoder.scale_
+        vote, centre = found.vote(k, weights), (np.asarray(place) - offset) / scale
         radius = found.distances[0, np.flatnonzero(vote.ballots[0])[-1]]
         if vote.unlisted[0] and found.beyond.any():  # Some ties lie past the end of the search.
             found = model.neighbours(np.reshape(place, (1, 2)), len(model.train))
@@ -91,7 +92,7 @@ class Probe:
         voters = np.asarray(model.train.items)[found.indices[0, vote.ballots[0] > 0]]
         reach = 20 * max(np.abs(model.vectors).max(), np.abs(centre).max(), 20)
         paths = outline(centre, radius, model.metric, reach)
-        return cls(place, name, voters, [path * model.encoder.scale_ + model.encoder.offset_ for path in paths])
+        return cls(place, name, voters, [path * scale + offset for path in paths])
 
 
 def picture(regions: Regions, k: int, weights: str, palette: Palette) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from knn_core import tuning
-from knn_core.scores import Accuracy, Fit
+from knn_core.scores import Accuracy, Fit, percent
 from knn_ui import links, text
 from knn_ui.view import View
 from knn_ui.your_data.waiting import stoppable
@@ -32,7 +32,7 @@ def section(view: View) -> None:
         return
     found, best, score = result
     figure = (
-        f"an accuracy of {score.accuracy:.1%}"
+        f"an accuracy of {percent(score.accuracy)}"
         if isinstance(score, Accuracy)
         else f"a mean error of {text.number(score.mae)}"
     )

@@ -102,7 +102,9 @@ def test_a_shared_link_and_its_code_reproduce_the_view(visit):
     code = page.get_by_alt_text("QR code of the link").get_attribute("src")
     pixels = cv2.imdecode(np.frombuffer(base64.b64decode(code.split(",")[1]), np.uint8), cv2.IMREAD_GRAYSCALE)
     link = cv2.QRCodeDetector().detectAndDecode(pixels)[0]
-    expect(page.get_by_test_id("stCode")).to_have_text(link)
+    expect(page.get_by_label("Link to this view")).to_have_value(link)
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert part(visit(link), "neighbours").inner_text() == part(page, "neighbours").inner_text()
 
 

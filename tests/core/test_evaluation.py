@@ -14,7 +14,7 @@ from knn_core.distance import Metric
 from knn_core.evaluation import cross_validate, leave_one_out
 from knn_core.model import Model
 from knn_core.problem import Problem
-from knn_core.scores import wilson
+from knn_core.scores import percent, wilson
 from knn_core.settings import SCALINGS, Settings
 from knn_core.tables.scaling import Scaler
 
@@ -105,6 +105,10 @@ def test_measurements_are_scored_beside_the_mean():
     assert score.r2 == pytest.approx(r2_score(tested.test.labels, tested.predictions(5, "distance")))
     assert score.mae == pytest.approx(tested.curve("distance")[5])
     assert score.mae < score.baseline / 3
+
+
+def test_a_miss_is_never_rounded_to_a_full_score():
+    assert [percent(share) for share in (1, 0.99981, 0.9996, 0.96)] == ["100.0%", "99.98%", "99.96%", "96.0%"]
 
 
 def test_wilsons_interval():
