@@ -9,6 +9,7 @@ from functools import cache
 from importlib import import_module
 
 from starlette.datastructures import MutableHeaders
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import net_util
@@ -40,6 +41,7 @@ MIDDLEWARE = [Middleware(_own_images_only)]
 async def lifespan(app: object) -> AsyncIterator[None]:
     # Streamlit would ask an outside host for this machine's address whenever another site's page knocks.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    MultiPartParser.spool_max_size = 0  # Uploads stay in memory; by default, one over 1 MB passes through the disk.
     gc.freeze()
     yield
 
