@@ -1,4 +1,4 @@
-"""Rebuild data/pets*.npz from the Oxford photos: python scripts/build_pets.py [--only sift bovw pretrained]
+"""Rebuild data/pets*.npz from the Oxford photos: python -m scripts.build_pets [--only sift bovw pretrained]
 
 Nothing is fitted on the test split. The `pretrained` file needs `knn-lab fetch pretrained` first.
 """

@@ -23,7 +23,7 @@ def section(present: View, pet: Subject) -> None:
         keypoints.no_pixels()
         return
 
-    def explain() -> tuple[np.ndarray, np.ndarray, str]:
+    def explain() -> tuple[np.ndarray, np.ndarray, np.ndarray, str]:
         patches, words = encoder.shape_words(photo)
         middle = patches.places[:, 2] == np.unique(patches.places[:, 2])[2]
         places, words, pull = patches.places[middle], words[middle], encoder.pull(photo, "dog", "cat")
@@ -33,13 +33,13 @@ def section(present: View, pet: Subject) -> None:
             f'<p class="knn-note">Where the pull comes from: {1 - to_dog:.0%} of it towards {palette.tag("cat")} and '
             f"{to_dog:.0%} towards {palette.tag('dog')}. The regions add up to the photo's place between the two.</p>"
         )
-        return places, words, heat
+        return places, words, patches.weights[middle], heat
 
-    places, words, heat = caches.private("pets.dense", caches.identity(pet), explain)
+    places, words, weights, heat = caches.private("pets.dense", caches.identity(pet), explain)
     left, middle, right = st.columns(3, gap="medium")
     left.html(f'<div data-knn="heat">{heat}</div>')
     with right:
-        word = keypoints.chosen_word(words)
+        word = keypoints.chosen_word(words, weights)
         st.html(overlays.patches(photo, places[words == word], word))
     grid = markup.picture(overlays.mosaic(preview, places, words, word), "The grid of patches, coloured by word")
     note = f"The {len(places)} middle-sized patches, coloured by word. Those of word {word + 1} are outlined."

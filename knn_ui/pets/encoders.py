@@ -91,7 +91,9 @@ def compare(present: View, pet: Subject) -> None:
             colour="currentColor" if features == present.settings.features else "transparent",
         )
         column.html(f'<div data-knn="encoder">{card}</div>')
-    if present.settings.features != "pretrained":
+    if ready("pretrained"):
+        under(present, "pretrained").model.encoder.network()  # Loaded now, so that the first upload doesn't wait.
+    elif present.settings.features != "pretrained":
         fetching.button("pretrained")
 
 

@@ -71,10 +71,10 @@ def no_pixels() -> None:
     fetching.button("pets")
 
 
-def chosen_word(words: np.ndarray) -> int:
-    """One of the photo's words, the commonest first."""
+def chosen_word(words: np.ndarray, weights: np.ndarray | None = None) -> int:
+    """One of the photo's words, the weightiest first."""
     counts = np.bincount(words)
-    order = [int(word) for word in np.argsort(-counts, kind="stable") if counts[word]]
+    order = [int(word) for word in np.argsort(-np.bincount(words, weights), kind="stable") if counts[word]]
     key = f"pets.word.{fingerprint(words)}"  # Another photo starts afresh, with its own counts.
     return st.selectbox(
         "Patches of this photo in", order, format_func=lambda w: f"Word {w + 1} ({counts[w]} of them)", key=key

@@ -3,8 +3,13 @@
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
+import threading
 import zipfile
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -176,3 +181,20 @@ def test_visual_words_flag_some_other_things_and_few_pets(shared):
     held_out = problem.answer(tested.model, tested.test.items, vectors=tested.test.vectors).unfamiliar
     assert others.mean() > 0.15
     assert held_out.mean() < 0.04
+
+
+def test_a_hub_that_refuses_gives_one_line_and_leaves_no_weights(tmp_path):
+    class Refuse(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), Refuse) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        settings = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "NO_PROXY": "*", "no_proxy": "*"}
+        settings |= dict.fromkeys(["HF_HOME", "HF_HUB_CACHE", "KNN_LAB_DATA"], str(tmp_path))
+        command = [Path(sys.executable).with_name("knn-lab"), "fetch", "pretrained"]
+        result = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
+        hub.shutdown()
+    assert result.returncode == 2
+    assert ["from the model hub" in line for line in result.stderr.splitlines()] == [True]
+    assert not list(tmp_path.rglob("model.safetensors"))
