@@ -16,6 +16,7 @@ class Visitor:
     def __init__(self, url: str) -> None:
         self.url, self.http = url, requests.Session()
         self.http.trust_env = False
+        self.http.headers["Connection"] = "close"  # Unlike a browser, it would not retry on an expired connection.
         self.page = self.query = self.session = self.script = ""
         self.ids: list[str] = []  # Of the widgets on the page.
         self.states: dict[str, WidgetState] = {}

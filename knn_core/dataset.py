@@ -100,7 +100,7 @@ class Dataset:
         inside = np.isin(groups, groups[leaders])
         return np.flatnonzero(~inside), np.flatnonzero(inside & self._mask(mask))
 
-    @property
+    @cached_property
     def reserve(self) -> float:
         """The largest share that can be held out."""
         groups = self._group_codes()

@@ -30,7 +30,7 @@ from knn_ui import jobs
 
 Value = TypeVar("Value")
 
-BUDGET = 400 * 2**20
+BUDGET = 300 * 2**20
 HEAVY_ITEMS = 10_000  # A visitor's larger set waits its turn.
 TUNING_ROWS = 5000  # The most training items that a page cross-validates on.
 
@@ -95,7 +95,8 @@ def problem(name: str, settings: Settings) -> Problem:
 
 def _kept(slot: str, problem: Problem, settings: Settings, compute: Callable[[], Value]) -> Value:
     """The key leaves out k and the weighting, so that moving them only recounts votes."""
-    key = (slot, problem.dataset.fingerprint, replace(settings, k=0, weights=""))
+    holdout = settings.holdout and min(settings.holdout, problem.dataset.reserve)
+    key = (slot, problem.dataset.fingerprint, replace(settings, k=0, weights="", holdout=holdout))
     if problem in _public:
         return shared(key, compute)
 

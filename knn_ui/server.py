@@ -1,7 +1,10 @@
 """Start-up of the web server: what it may load, whom it may contact, and what it warms."""
 
+import ctypes
 import gc
 import logging
+import platform
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -17,6 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from knn_core import catalogue
 
+_M_ARENA_MAX = -8
 _importing = threading.Lock()
 
 
@@ -37,11 +41,20 @@ def _own_images_only(app: ASGIApp) -> ASGIApp:
 MIDDLEWARE = [Middleware(_own_images_only)]
 
 
+def _share_the_process() -> None:
+    """Each rerun is a new thread, and a room runs many at once."""
+    # NumPy gives up the GIL hundreds of times a rerun. Beside a busy thread, each would wait 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
+    if platform.libc_ver()[0] == "glibc":  # It would give threads heaps of their own, and each would keep its peak.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     # Streamlit would ask an outside host for this machine's address whenever another site's page knocks.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     MultiPartParser.spool_max_size = 0  # Uploads stay in memory; by default, one over 1 MB passes through the disk.
+    _share_the_process()
     gc.freeze()
     yield
 

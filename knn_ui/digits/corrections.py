@@ -9,7 +9,7 @@ from knn_core.digits.corrections import DIGITS, Corrections, corrected
 from knn_core.errors import InputError
 from knn_core.files import list_files
 from knn_ui import caches, markup, text
-from knn_ui.digits import pictures, training
+from knn_ui.digits import pictures
 from knn_ui.view import View
 
 _KEY = "digits.corrections"
@@ -64,7 +64,7 @@ def section(view: View) -> None:
     )
     if mine:
         dataset, key = mine.dataset(), f"{_KEY}.chosen"
-        rows = training.paged(np.arange(len(dataset)), f"{_KEY}.page")
+        rows = markup.paged(np.arange(len(dataset)), f"{_KEY}.page")
         chosen = next((row for row in rows if str(row) == markup.picked(key)), rows[-1])
         cards = (
             markup.card(pictures.bitmap(dataset.items[row], "A correction"), view.palette.tag(dataset.labels[row]))

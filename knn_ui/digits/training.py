@@ -14,12 +14,6 @@ from knn_ui.view import View
 _PAGE, _MAPPED = 40, 1500
 
 
-def paged(rows: np.ndarray, key: str) -> np.ndarray:
-    pages = -(-len(rows) // _PAGE)
-    page = st.number_input(f"Page, of {pages:,}", 1, pages, key=f"{key}.{pages}", width=160) if pages > 1 else 1
-    return rows[(page - 1) * _PAGE : page * _PAGE]
-
-
 def _shuffled(view: View) -> np.ndarray:
     return np.random.default_rng(0).permutation(len(view.model.train))
 
@@ -28,7 +22,7 @@ def browse(view: View) -> None:
     train, rows = view.model.train, _shuffled(view)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         digit = links.select("Digit", "digit", "all", ["all", *np.unique(train.labels).tolist()], width=160)
-        rows = paged(rows if digit == "all" else rows[train.labels[rows] == digit], f"digits.browse.{digit}")
+        rows = markup.paged(rows if digit == "all" else rows[train.labels[rows] == digit], f"digits.browse.{digit}")
     cards = (markup.card(pictures.item(train, row), view.palette.tag(train.labels[row])) for row in rows)
     st.html(f'<div data-knn="training">{markup.grid(cards)}</div>')
     st.caption(
