@@ -1,4 +1,4 @@
-"""Rebuild data/movies.csv and data/dating.csv: `uv run scripts/build_tables.py`."""
+"""Rebuild data/movies.csv and data/dating.csv: `uv run -m scripts.build_tables`."""
 
 import numpy as np
 import pandas as pd
