@@ -11,7 +11,7 @@ from knn_ui.digits import pictures
 from knn_ui.palette import NEUTRAL
 from knn_ui.view import View
 
-_PAGE, _MAPPED = 40, 1500
+_MAPPED = 1500
 
 
 def _shuffled(view: View) -> np.ndarray:
