@@ -146,7 +146,7 @@ def sweep(data: Path, repeats: int) -> None:
             )
             for jobs in (None, -1)
         }
-        times = race({"ours": partial(sweep_k, X, y, ks)} | grids, min(repeats, 3))
+        times = race({"ours": partial(sweep_k, X, y, ks), **grids}, min(repeats, 3))
         row(name, times["ours"], _best(times), f"{_best(times).median / times['ours'].median:.0f}x")
 
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Common_pb2 import FileURLsRequest
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
@@ -90,7 +91,7 @@ class Visitor:
     async def upload(self, key: str, name: str, content: bytes) -> float:
         """The seconds include sending the file, which replaces any that the uploader held."""
         start = time.perf_counter()
-        ask = BackMsg(file_urls_request={"request_id": name, "file_names": [name], "session_id": self.session})
+        ask = BackMsg(file_urls_request=FileURLsRequest(request_id=name, file_names=[name], session_id=self.session))
         await self.socket.send(ask.SerializeToString())
         while not (reply := await self._receive()).HasField("file_urls_response"):
             pass

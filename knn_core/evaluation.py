@@ -87,7 +87,7 @@ def cross_validate(
     train = model.train
     parts = train.folds(folds, seed, limit)
     depth = min(depth, *(len(rows) for rows, _ in parts))
-    found = []
+    found: list[Neighbours] = []
     for rows, queries in parts:
         if progress:
             progress(len(found) / len(parts))

@@ -56,5 +56,5 @@ class Bits:
         step = max(1, _CACHED // words.size)
         for start in range(0, len(counts), step):
             part = slice(start, start + step)
-            np.add.reduce(np.bitwise_count(queries[:, part, None] ^ words), 0, counts.dtype, counts[part])
+            np.bitwise_count(queries[:, part, None] ^ words).sum(axis=0, dtype=counts.dtype, out=counts[part])
         np.negative(counts.T, out=out, dtype=np.float32)

@@ -34,9 +34,9 @@ def sieve(
     takes the maxima of groups of scores: the k-th highest is such a score, and only groups above its floor are opened.
     """
     kept: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
-    best = np.empty(0)
+    best: np.ndarray = np.empty((n, 0), dtype)
     offset = total = 0
-    lowest = np.full(n, np.finfo(dtype).min, dtype)
+    lowest: np.ndarray = np.full(n, np.finfo(dtype).min, dtype)
     for scores in _tiles(score, size, n, dtype):
         height = len(scores)
         layers = scores.reshape(min(GROUP, 1 << max(1, height // k).bit_length() // 2), -1)
