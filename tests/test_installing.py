@@ -39,3 +39,10 @@ main(["evaluate", "digits", "--json"])
     *paths, result = done.stdout.splitlines()
     assert all(Path(path).exists() and Path(path).is_relative_to(tmp_path) for path in paths)
     assert json.loads(result)["accuracy"] > 0.95
+
+
+def test_the_network_runtime_starts_no_telemetry(tmp_path):
+    """With telemetry on, it keeps a device id and a queue of events under the user's home."""
+    program = "from knn_core.photos import dinov2; dinov2.onnxruntime.get_available_providers()"
+    subprocess.run([sys.executable, "-c", program], env={"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())

@@ -18,7 +18,6 @@ def open_network(weights: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    onnxruntime.disable_telemetry_events()
     return onnxruntime.InferenceSession(_Graph(load_file(weights)).build(), options, ["CPUExecutionProvider"])
 
 
