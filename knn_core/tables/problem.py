@@ -80,6 +80,7 @@ def table_problem(
         np.char.add("row ", (rows + 1).astype(f"U{len(str(len(frame)))}")),
         source,
         groups=None if group is None else _groups(table, group)[rows],
+        ordered=settings.textbook,
     )
 
     def read(file: Source) -> pd.DataFrame:
@@ -96,7 +97,7 @@ def _notes(dataset: Dataset, left_out: dict[str, str], unlabelled: int) -> Itera
     for reason in dict.fromkeys(left_out.values()):
         yield f"Left out ({reason}): {listed([name for name, why in left_out.items() if why == reason], 20)}."
     if unlabelled:
-        yield f"{unlabelled:,} row(s) have no label, so they neither train nor test."
+        yield f"Left out (no label): {unlabelled:,} row{'s' * (unlabelled > 1)}."
     if not dataset.measured:
         counts = pd.Series(dataset.labels).value_counts()
         if lone := list(counts.index[counts == 1]):

@@ -133,3 +133,8 @@ def test_one_class_or_too_many_pictures_is_refused(folder, monkeypatch):
 def test_the_books_digits_keep_their_split(run, shared):
     result = json.loads(run("evaluate", shared / "book/digits.zip", "--json", "--features", "pixels", "--k", 3)[1])
     assert (result["train"], result["test"], result["errors"]) == (1934, 946, 10)
+
+
+def test_the_textbook_preset_gives_the_books_result_on_the_books_table(run, shared):
+    result = json.loads(run("evaluate", shared / "book" / "datingTestSet.txt", "--preset", "textbook", "--json")[1])
+    assert (result["errors"], result["test"]) == (4, 100)
