@@ -18,16 +18,19 @@ from knn_ui.view import View
 TITLES = {"miles": "Flyer miles a year", "games": "Video games, % of time", "ice_cream": "Ice cream, litres a week"}
 _SHORT = {"miles": "Miles", "games": "Games, %", "ice_cream": "Ice cream, l"}
 _SYMBOLS_3D = {"triangle-up": "diamond", "diamond": "square-open", "triangle-down": "diamond-open"}
+_CAMERA = {"eye": {"x": 1.6, "y": 1.6, "z": 1.1}}  # Far enough for the axes to fit a phone.
 _UPLOAD = "dating.upload"
 _DRAWN = 3000  # The most rows in a chart.
 
 
 def problem(settings: Settings) -> Problem:
-    """The visitor's table if it can be read, and otherwise the usual one."""
+    """The visitor's table if it can be read and split, and otherwise the usual one."""
     with st.container(), text.errors_shown():
         if files := uploads.kept(_UPLOAD):
             read = partial(dating.from_file, files[0], settings, "Your {rows:,} uploaded rows.")
-            return caches.private("dating", (uploads.identity(files), settings.scaling, settings.textbook), read)
+            own = caches.private("dating", (uploads.identity(files), settings.scaling, settings.textbook), read)
+            caches.fitted(own, settings)  # A later refusal would end the page above its uploader.
+            return own
     return caches.problem("dating", settings)
 
 
@@ -88,8 +91,8 @@ def in_3d(view: View, asked: Answers) -> None:
     traces.append(points(query, "New person", marker=figures.QUERY_MARKER | {"symbol": "circle", "size": 9}))
     scene = {f"{letter}axis": {"title": title} for letter, title in zip("xyz", _SHORT.values(), strict=True)}
     st.markdown("Drag to turn the cloud. Lines join the new person to the neighbours that voted.")
-    figure = go.Figure(traces, {"scene": scene | {"aspectmode": "cube"}, "uirevision": "keep"})
-    figures.show(figure, "cloud", "The training rows in three dimensions, with the new person's neighbours", 560)
+    figure = go.Figure(traces, {"scene": scene | {"aspectmode": "cube", "camera": _CAMERA}, "uirevision": "keep"})
+    figures.show(figure, "cloud", "The training rows in three dimensions, with the new person's neighbours", 520)
 
 
 def scaling(view: View, asked: Answers) -> None:

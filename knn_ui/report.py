@@ -29,7 +29,7 @@ def score(view: View) -> None:
     if view.tested_k < view.k:
         note += f" With one item left out, k is {view.tested_k}."
     dataset = view.problem.dataset
-    if dataset.testable is not None and (view.settings.holdout or 0) > dataset.reserve + 0.01:
+    if dataset.testable is not None and (view.settings.holdout or 0) > dataset.reserve + 0.02:
         note += f" Only {dataset.reserve:.0%} of this data is set aside for testing, so no more is held out."
     st.html(
         f'<div class="knn-label">{title} {tested}</div><div class="knn-big" data-knn="score">{figure}</div>'
@@ -52,7 +52,7 @@ def choose_k(view: View) -> None:
         curves["Hold-out"] = view.evaluation.curve(view.weights)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f"Cross-validation on {len(checked.test):,} training items suggests **k = {best}**."
+            f"Cross-validation on {len(checked.test):,} training items suggests **k\u00a0=\u00a0{best}**."
             + " The hold-out has no say: a k chosen on it would flatter the score." * held_out
         )
         st.button(f"Use k = {best}", on_click=links.update, args=({"k": best},), disabled=best == view.k)

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from knn_core.catalogue.pets import DEFAULTS, TEXTBOOK
-from knn_ui import answer, controls, report
+from knn_ui import answer, controls, frame, report
 from knn_ui.pets import cards, dense, encoders, keypoints, subject, visitors
 
-st.title("Cat or dog?")
+frame.title("Cat or dog?")
 st.markdown("Upload a photo, and the most similar of Oxford's pets vote. Then try it under each **encoder**.")
 
 settings = controls.settings(DEFAULTS, TEXTBOOK)

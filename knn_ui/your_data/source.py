@@ -60,6 +60,10 @@ def choose() -> Given:
         files = uploads.uploader(
             "A table (CSV, text or Excel), or a zip of labelled pictures", "own.file", max_upload_size=1000
         )
+    last = st.session_state.get("own.last")
+    if last and last[0] != way and not (files or pasted.strip()):  # A look at another source loses nothing.
+        way, files, pasted = last
+    st.session_state["own.last"] = way, files, pasted
     key = uploads.identity(files) or pasted
     if st.session_state.setdefault("own.key", key) != key:
         st.session_state["own.key"] = key

@@ -48,6 +48,7 @@ def test_a_page_opens_on_a_worked_example(name):
     page = open_page(name)
     assert 'data-knn="answer"' in shown(page)
     assert "95% interval" in shown(page)
+    assert "Share" in [box.proto.popover.label for box in page.get("popover")]
     assert not page.error
     assert not page.warning
 
@@ -77,6 +78,35 @@ def test_the_preset_sets_the_recipe_in_one_click(downloaded):
 
 def test_k_above_the_training_size_is_lowered_and_said():
     assert "lowered from 40 to 24" in open_page("movies", k="40").info[0].value
+
+
+def test_a_dating_table_too_small_to_split_leaves_the_page_working():
+    page = open_page("dating", tab="Data")
+    before = shown(page)
+    page.file_uploader(key="dating.upload").set_value(("one.txt", b"1\t2\t3\ta\n", "text/plain")).run()
+    assert "nothing to train or test on" in page.error[0].value
+    assert shown(page) == before
+    assert page.file_uploader(key="dating.upload")
+
+
+def test_a_look_at_another_source_keeps_the_table_and_its_label():
+    page = open_page("your_data")
+    table = "a,b,class\n" + "".join(f"{n % 7}.5,{n % 5}.25,{'AB'[n % 2]}\n" for n in range(30))
+    page.file_uploader(key="own.file").set_value(("mine.csv", table.encode(), "text/csv")).run()
+    before = shown(page.selectbox(key="your_data.label").set_value("b").run())
+    assert "b, for row" in before
+    for source in "Paste", "Folder", "File":
+        page.query_params["source"] = source
+        assert shown(page.run()) == before
+    assert "species, for row" in shown(page.button(key="own.file.remove").click().run())
+
+
+def test_a_test_folder_is_held_out_whole_with_no_caution(shared):
+    page = open_page("your_data")
+    content = (shared / "book" / "digits.zip").read_bytes()
+    page.file_uploader(key="own.file").set_value(("digits.zip", content, "application/zip")).run()
+    assert "on 946 held-out items" in shown(page)
+    assert "no more is held out" not in shown(page)
 
 
 def test_a_damaged_link_falls_back_and_says_so():
