@@ -57,5 +57,5 @@ def open_view(problem: Problem, settings: Settings, draw: Draw | None = None) ->
     model, _ = caches.fitted(problem, settings)
     notice = st.empty()  # Always there, so that the charts below keep their place and are not drawn again.
     if settings.k > (size := len(model.train)):
-        notice.info(f"There are only {size} training items, so k is lowered from {settings.k} to {size}.")
+        notice.info(f"k is lowered from {settings.k} to {size}, the number of training items.")
     return View(problem, settings, model, draw).with_k(min(settings.k, size))

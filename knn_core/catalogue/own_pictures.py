@@ -86,7 +86,7 @@ def load(kind: str, files: list[File], settings: Settings, progress: Progress | 
     skipped |= {file.name: "Its path shows no class." for file, label in zip(files, classes, strict=True) if not label}
     notes = [f"Skipped {name}: {why}" for name, why in skipped.items()]
     if photos.groups is not None and (copies := len(photos) - len(set(photos.groups))):
-        notes.insert(0, f"{copies:,} picture(s) are copies of another, and stay on its side of every split.")
+        notes.insert(0, f"Copies of another picture: {copies:,}. Each stays on its side of every split.")
     if (tests := _in_test_folder(photos.names)) is not None:
         source = f"Your {len(photos):,} pictures, of which the {tests.sum():,} in the test folder can be held out."
         photos = replace(photos, testable=tests, source=source)

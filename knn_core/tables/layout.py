@@ -179,7 +179,7 @@ def _check_lengths(
         raise InputError(f"Row {row} of {name} has {lengths[row]} cells where the others have {usual}. {remedy}.")
     if not len(short):
         return []
-    return [f"{len(short):,} row(s) stop early, the first at row {short[0]}. Their last cells were read as gaps."]
+    return [f"Rows that stop early: {len(short):,}, the first at row {short[0]}. Their last cells were read as gaps."]
 
 
 def _distinct(names: list[str]) -> list[str]:

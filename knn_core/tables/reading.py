@@ -94,7 +94,7 @@ class _ColumnReader:
         if codes or len(unread) > max(1, (1 - MOST) * (len(unread) + parsed.count())) or parsed.count() < 4:
             return False
         self.notes.append(
-            f'"{name}" holds {noun}, so {len(unread):,} other value(s) were read as gaps, '
+            f'"{name}" holds {noun}, so other values were read as gaps: {len(unread):,} in all, '
             f'such as "{unread.iloc[0][:40]}" in row {unread.index[0]}.'
         )
         return True

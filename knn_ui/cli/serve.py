@@ -22,7 +22,7 @@ def _free_port(host: str, wanted: int | None) -> int:
             with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
                 return int(probe.getsockname()[1])
         except (OSError, OverflowError) as error:
-            reason = error
+            reason = str(error).rstrip(".")
     raise InputError(f"Can't listen on {host}, port {port}: {reason}. Choose another --host or --port.")
 
 

@@ -90,7 +90,8 @@ def choose(given: Given, settings: Settings) -> tuple[TableProblem, Settings]:
         hint = "Rows that share a value, such as one patient's, stay on one side of every split."
         binding = links.bound("group", None, links.among(names))
         group = st.selectbox("Keep together by", names, None, placeholder="No groups", help=hint, **binding)
-    st.dataframe(frame.iloc[:100, :200], hide_index=True, height=180, alt="The first rows of the table, as read")
+    preview = frame.iloc[:100, :200]
+    st.dataframe(preview, hide_index=True, height=180, placeholder="–", alt="The first rows of the table, as read")
     st.caption(f"{len(frame):,} rows and {len(names):,} columns" + (", with no header." if not table.header else "."))
 
     settings = replace(settings, label=label, task=task, group=group)

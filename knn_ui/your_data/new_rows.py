@@ -38,7 +38,7 @@ def section(view: View, problem: TableProblem) -> None:
         key = (uploads.identity(files), caches.identity(problem))
         rows = caches.private("own.queries", key, lambda: problem.read(as_file(files[0])))
     elif len(rows):
-        st.markdown(f"These are the answers for your {len(rows):,} row(s) with no label.")
+        st.markdown("These are the answers for your rows with no label.")
     else:
         return
     asked = view.ask(rows.iloc[:SHOWN], "own.new rows")

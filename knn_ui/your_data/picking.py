@@ -9,6 +9,7 @@ def choose_row(table: pd.DataFrame, key: str, share: str, alt: str) -> int:
     picked = st.dataframe(
         table,
         hide_index=True,
+        placeholder="–",
         key=f"{key}.{len(table)}",
         on_select="rerun",
         selection_mode="single-row-required",

@@ -138,7 +138,7 @@ def test_the_header_and_the_sheet_can_be_chosen():
         ("d,c\n01/02/2024,a\n03/04/2024,b\n", "the day or the month could be first"),
         ("n\tc\n1,200\ta\n950\tb\n", "1,200 was read as 1200"),
         ("n,c\n" + "".join(f"{n}.5,a\n" for n in range(9)) + "about 3,b\n", '"about 3" in row 11'),
-        ("a,b,c\n1,2,x\n3,4,y\n5,6\n", "stop early, the first at row 4"),
+        ("a,b,c\n1,2,x\n3,4,y\n5,6\n", "stop early: 1, the first at row 4"),
     ],
 )
 def test_an_assumption_is_noted(content, note):
