@@ -118,7 +118,7 @@ class VisualWords(TransformerMixin, BaseEstimator):
 
 def familiarity() -> Familiarity:
     """Strange photos land between the classes, close to real ones, so distance can't flag them. The last axis can."""
-    return Familiarity(_unlike_the_average, quantile=0.98)
+    return Familiarity(_unlike_the_average)
 
 
 def _unlike_the_average(vectors: np.ndarray, found: Neighbours) -> np.ndarray:

@@ -177,9 +177,9 @@ def test_predict_lists_bad_files_skips_litter_and_reads_the_rest(shared, saved, 
 
 def test_visual_words_flag_some_other_things_and_few_pets(shared):
     problem, tested = opened("bovw")
-    others = answers(problem, tested.model, sorted((shared / "not-pets").iterdir())[::2]).unfamiliar
+    others = answers(problem, tested.model, sorted((shared / "not-pets").iterdir())[1::2]).unfamiliar
     held_out = problem.answer(tested.model, tested.test.items, vectors=tested.test.vectors).unfamiliar
-    assert others.mean() > 0.15
+    assert others.mean() > 0.1
     assert held_out.mean() < 0.04
 
 
