@@ -87,7 +87,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         """The numeric columns, with dates as days and NaN for gaps."""
         part = X[self.numeric_]
         for name in [name for name, kind in part.dtypes.items() if kind.kind == "M"]:
-            part[name] = (part[name] - pd.Timestamp(0, tz=part[name].dt.tz)) / pd.Timedelta(days=1)
+            # Not in nanoseconds, which reach only from 1677 to 2262.
+            part[name] = (part[name].to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
         numbers = part.to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
         numbers[np.isinf(numbers)] = np.nan
         return numbers

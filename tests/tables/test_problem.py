@@ -205,3 +205,12 @@ def test_importance_and_doubtful_labels_find_what_was_planted(frame):
     assert harm.iloc[0] > 0.3 > 0.05 > harm.iloc[1]
     doubts = tuning.doubtful_labels(cross_validate(model, 10), 10)
     assert doubts.loc[wrong].tolist() == [f"row {wrong + 1}", "down", "up", 0]
+
+
+@pytest.mark.parametrize("scaling", SCALINGS)
+def test_dates_of_any_year_are_measured(scaling):
+    days = [*(f"{1500 + n}-06-01" for n in range(20)), "", *(f"{9980 + n}-12-31" for n in range(20))]
+    made = problem(pd.DataFrame({"day": days, "class": ["old"] * 21 + ["open"] * 20}), scaling=scaling)
+    model = made.model(DEFAULTS)
+    asked = made.read(file("day\n1492-10-12\n9999-12-31\n"))
+    assert made.answer(model, asked).table(3, "uniform")["prediction"].tolist() == ["old", "open"]
