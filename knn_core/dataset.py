@@ -69,21 +69,6 @@ class Dataset:
         columns: dict[str, Any] = {name: None if all_ is None else all_[rows] for name, all_ in self._columns().items()}
         return replace(self, items=take_items(self.items, rows), **columns)
 
-    def extend(self, extra: "Dataset") -> Self:
-        """Add items that only ever train. If this set has `vectors`, `extra` needs them too."""
-        never = np.zeros(len(extra), bool)
-        groups = self._group_codes()
-        return replace(
-            self,
-            items=join_items([self.items, extra.items]),
-            labels=np.concatenate([self.labels, extra.labels]),
-            names=np.concatenate([self.names, extra.names]),
-            groups=np.concatenate([groups, len(self) + np.arange(len(extra))]),
-            testable=np.concatenate([self._mask(self.testable), never]),
-            tunable=np.concatenate([self._mask(self.tunable), never]),
-            vectors=None if self.vectors is None else join_items([self.vectors, extra.vectors]),
-        )
-
     def _mask(self, mask: np.ndarray | None) -> np.ndarray:
         return np.ones(len(self), bool) if mask is None else mask
 

@@ -8,6 +8,7 @@ from knn_core.dataset import Dataset
 from knn_core.digits.bitmaps import read_labelled, write_labelled
 from knn_core.digits.shrinking import SIDE
 from knn_core.errors import InputError
+from knn_core.extended import Extended
 from knn_core.files import File
 from knn_core.model import Model
 from knn_core.problem import Problem
@@ -55,7 +56,5 @@ class Corrections:
 
 def corrected(problem: Problem, model: Model, extra: Dataset) -> tuple[Problem, Model]:
     """A model that also trains on `extra`. The problem's data, and so its scores, stay as they are."""
-    if model.train.vectors is not None:
-        extra = replace(extra, vectors=model.encode(extra.items))
     familiarity = replace(problem.familiarity, thresholds={model.metric.name: problem.familiarity.threshold(model)})
-    return replace(problem, familiarity=familiarity), Model(model.train.extend(extra), model.encoder, model.metric)
+    return replace(problem, familiarity=familiarity), Extended(model, extra)

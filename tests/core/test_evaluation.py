@@ -12,6 +12,7 @@ from knn_core.catalogue import dating
 from knn_core.dataset import Dataset, fingerprint
 from knn_core.distance import Metric
 from knn_core.evaluation import cross_validate, leave_one_out
+from knn_core.extended import Extended
 from knn_core.model import Model
 from knn_core.problem import Problem
 from knn_core.scores import percent, wilson
@@ -53,9 +54,18 @@ def test_a_class_of_one_item_only_trains():
     assert all("z" in data.split(0.5, seed)[0].labels for seed in range(10))
 
 
-def test_added_items_are_never_tested():
-    extra = Dataset(np.zeros((30, 2)), np.full(30, "a"), np.full(30, "added"))
-    assert "added" not in blobs().extend(extra).split(0.5, 0)[1].names
+@given(st.integers(0, 999), st.integers(1, 59), st.integers(1, 30))
+def test_an_extended_model_votes_as_one_fitted_on_everything(seed, cut, k):
+    random = np.random.default_rng(seed)
+    items, labels = random.integers(0, 3, (60, 2)).astype(float), random.choice(list("abcd"), 60)
+    data = Dataset(items, labels, np.arange(60).astype(str))
+    extended = Extended(Model(data.take(slice(cut)), Scaler("none"), Metric()), data.take(slice(cut, None)))
+    ours, whole = (
+        model.neighbours(items[:9], k).vote(k) for model in (extended, Model(data, Scaler("none"), Metric()))
+    )
+    np.testing.assert_allclose(ours.totals, whole.totals)
+    assert list(ours.prediction) == list(whole.prediction)
+    assert extended.train.items[[0, 59]].tolist() == items[[0, 59]].tolist()
 
 
 def test_a_fingerprint_sees_every_value():
