@@ -20,9 +20,9 @@ class _Joined:
     second: np.ndarray
 
     def __getitem__(self, rows: int | list[int]) -> np.ndarray:
-        if not np.isscalar(rows):
-            return np.stack([self[row] for row in np.asarray(rows)])
-        return self.first[rows] if np.less(rows, len(self.first)) else self.second[np.subtract(rows, len(self.first))]
+        if isinstance(rows, list):
+            return np.stack([self[row] for row in rows])
+        return self.first[rows] if rows < len(self.first) else self.second[rows - len(self.first)]
 
 
 class Extended(Model):

@@ -24,6 +24,7 @@ def run(page: StreamlitPage) -> None:
         page.run()
     if ignored := links.ignored():
         notice.warning(text.plain(f"This link is damaged, so the default is used for: {', '.join(ignored)}."))
+    server.freeze(page.url_path)
     server.warm_in_background()
 
 

@@ -59,8 +59,9 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     yield
 
 
-def freeze() -> None:
-    """Streamlit collects garbage after every rerun. Freezing what lives for ever keeps that to milliseconds."""
+@cache
+def freeze(after: str) -> None:
+    """Streamlit collects garbage after every rerun. Freezing each new lot of imports keeps that to milliseconds."""
     gc.collect()
     gc.freeze()
 
@@ -71,7 +72,7 @@ def _import_libraries() -> None:
         import_module(name)
     # Visitors already share out the cores. BLAS threads that wait on a busy core turn microseconds into milliseconds.
     threadpool_limits(1, user_api="blas")
-    freeze()
+    freeze("libraries")
 
 
 def import_libraries() -> None:
@@ -94,5 +95,6 @@ def warm_in_background() -> None:
                 caches.evaluation(caches.problem(name, settings), settings)
             except Exception:
                 logging.getLogger(__name__).exception("Could not prepare %s; its page will try again.", name)
+        freeze("warming")
 
     threading.Thread(target=warm, daemon=True).start()
