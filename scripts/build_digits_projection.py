@@ -13,6 +13,7 @@ from knn_core.digits.shrinking import to_bitmap
 
 COMPONENTS, DIMENSIONS = 400, 128
 STEPS, RATE, SHARPNESS = 1000, 0.003, 25
+NOISE = 0.025  # on each asked point, so that the fit can't lean on faint details that only its own sources share
 
 _GRID = np.stack(np.meshgrid(*[np.arange(-48, 48, dtype=np.float32)] * 2), axis=-1)
 
@@ -42,7 +43,8 @@ def fit_projection(
     for step in range(STEPS):  # Adam, at a falling rate
         asked, known = rng.integers(len(points), size=512), rng.integers(originals, size=1024)
         allowed, same = groups[asked, None] != groups[known], labels[asked, None] == labels[known]
-        gradient = _gradient(points[np.r_[asked, known]], weights, allowed, same)
+        noisy = points[asked] + NOISE * rng.standard_normal((len(asked), COMPONENTS), np.float32)
+        gradient = _gradient(np.vstack([noisy, points[known]]), weights, allowed, same)
         mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
         weights -= RATE * (1 - step / STEPS) * mean / (np.sqrt(square / (1 - 0.99 ** (step + 1))) + 1e-9)
     return pca.mean_, pca.components_.T @ weights
