@@ -38,7 +38,8 @@ def embedded() -> Embedded:
             np.unpackbits(stored["bitmaps"], axis=-1),
             labels,
             np.array([f"{source} {row}" for row, source in enumerate(stored["sources"].tolist())]),
-            f"{len(labels):,} embedded handwritten digits, from MNIST and UCI's pen and optical digits.",
+            f"{len(labels):,} embedded handwritten digits, from MNIST and UCI's pen and optical digits. "
+            "The pen digits are redrawn from their recorded points.",
             testable=stored["testable"],
             tunable=stored["tunable"],
             vectors=stored["vectors"].astype(np.float32),
