@@ -1,7 +1,5 @@
 """The least that a Streamlit page can do: the yardstick for the dashboard's timings."""
 
-import gc
-
 import streamlit as st
 
 if "canvas" in st.query_params:
@@ -11,4 +9,3 @@ if "canvas" in st.query_params:
     st.text(f"{len(drawn['objects']) if drawn else 0} strokes")
 else:
     st.text(f"k is {st.slider('Neighbours, k', 1, 50, 5)}")
-gc.freeze()

@@ -58,10 +58,10 @@ def scatter_matrix(
             trace(table[labels == name], in_chart(name), class_marker(palette, name, size=6, opacity=0.75))
             for name in np.unique(labels)
         ]
-    figure = go.Figure(traces if query is None else [*traces, trace(query, called, QUERY_MARKER)])
     style = {"title": {"font": {"size": 15}}, "tickfont": {"size": 13}, "zeroline": False}
     numbers = ["", *range(2, table.shape[1] + 1)]
-    return figure.update_layout({f"{letter}axis{number}": style for letter in "xy" for number in numbers})
+    layout = {f"{letter}axis{number}": style for letter in "xy" for number in numbers}
+    return go.Figure(traces if query is None else [*traces, trace(query, called, QUERY_MARKER)], layout)
 
 
 def k_curves(curves: Mapping[str, pd.Series], k: int, title: str, percent: bool = True) -> go.Figure:

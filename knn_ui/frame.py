@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from knn_ui import links, server, share, text
+from knn_ui import housekeeping, links, server, share, text
 from knn_ui.tour import banner
 
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text()}</style>"
@@ -24,7 +24,7 @@ def run(page: StreamlitPage) -> None:
         page.run()
     if ignored := links.ignored():
         notice.warning(text.plain(f"This link is damaged, so the default is used for: {', '.join(ignored)}."))
-    server.freeze(page.url_path)
+    housekeeping.freeze(page.url_path)
     server.warm_in_background()
 
 

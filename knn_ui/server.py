@@ -1,10 +1,7 @@
 """Start-up of the web server: what it may load, whom it may contact, and what it warms."""
 
-import ctypes
-import gc
+import asyncio
 import logging
-import platform
-import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -19,8 +16,8 @@ from streamlit import net_util
 from threadpoolctl import threadpool_limits
 
 from knn_core import catalogue
+from knn_ui import housekeeping
 
-_M_ARENA_MAX = -8
 _importing = threading.Lock()
 
 
@@ -41,29 +38,15 @@ def _own_images_only(app: ASGIApp) -> ASGIApp:
 MIDDLEWARE = [Middleware(_own_images_only)]
 
 
-def _share_the_process() -> None:
-    """Each rerun is a new thread, and a room runs many at once."""
-    # NumPy gives up the GIL hundreds of times a rerun. Beside a busy thread, each would wait 5 ms to get it back.
-    sys.setswitchinterval(0.0005)
-    if platform.libc_ver()[0] == "glibc":  # It would give threads heaps of their own, and each would keep its peak.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
-
-
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     # Streamlit would ask an outside host for this machine's address whenever another site's page knocks.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     MultiPartParser.spool_max_size = 0  # Uploads stay in memory; by default, one over 1 MB passes through the disk.
-    _share_the_process()
-    gc.freeze()
+    housekeeping.prepare()
+    sweeper = asyncio.create_task(housekeeping.sweep())
     yield
-
-
-@cache
-def freeze(after: str) -> None:
-    """Streamlit collects garbage after every rerun. Freezing each new lot of imports keeps that to milliseconds."""
-    gc.collect()
-    gc.freeze()
+    sweeper.cancel()
 
 
 @cache
@@ -72,7 +55,7 @@ def _import_libraries() -> None:
         import_module(name)
     # Visitors already share out the cores. BLAS threads that wait on a busy core turn microseconds into milliseconds.
     threadpool_limits(1, user_api="blas")
-    freeze("libraries")
+    housekeeping.freeze("libraries")
 
 
 def import_libraries() -> None:
@@ -95,6 +78,6 @@ def warm_in_background() -> None:
                 caches.evaluation(caches.problem(name, settings), settings)
             except Exception:
                 logging.getLogger(__name__).exception("Could not prepare %s; its page will try again.", name)
-        freeze("warming")
+        housekeeping.freeze("warming")
 
     threading.Thread(target=warm, daemon=True).start()

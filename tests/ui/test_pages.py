@@ -28,6 +28,7 @@ def _framed(script):
 @pytest.fixture(autouse=True)
 def _no_warming(monkeypatch):
     monkeypatch.setattr("knn_ui.server.warm_in_background", lambda: None)
+    monkeypatch.setattr("knn_ui.housekeeping.freeze", lambda after: None)
     monkeypatch.setattr("knn_ui.server.import_libraries", lambda: None)
 
 
@@ -107,6 +108,12 @@ def test_a_test_folder_is_held_out_whole_with_no_caution(shared):
     page.file_uploader(key="own.file").set_value(("digits.zip", content, "application/zip")).run()
     assert "on 946 held-out items" in shown(page)
     assert "no more is held out" not in shown(page)
+
+
+def test_pets_speaks_of_cards_only_until_the_photos_are_here(downloaded):
+    words = " ".join(element.value for element in open_page("pets", tab="Training photos").markdown)
+    assert "photos that vote" in words
+    assert "Until they are downloaded" not in words
 
 
 def test_a_damaged_link_falls_back_and_says_so():
