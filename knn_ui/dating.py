@@ -18,7 +18,7 @@ from knn_ui.view import View
 TITLES = {"miles": "Flyer miles a year", "games": "Video games, % of time", "ice_cream": "Ice cream, litres a week"}
 _SHORT = {"miles": "Miles", "games": "Games, %", "ice_cream": "Ice cream, l"}
 _SYMBOLS_3D = {"triangle-up": "diamond", "diamond": "square-open", "triangle-down": "diamond-open"}
-_CAMERA = {"eye": {"x": 1.6, "y": 1.6, "z": 1.1}}  # Far enough for the axes to fit a phone.
+_CAMERA = {"eye": {"x": 0.5, "y": -1.5, "z": 1.9}}  # From above, where the classes lie apart.
 _UPLOAD = "dating.upload"
 _DRAWN = 3000  # The most rows in a chart.
 
@@ -85,14 +85,16 @@ def in_3d(view: View, asked: Answers) -> None:
     rays = np.stack([np.broadcast_to(query, voters.shape), voters], axis=1).reshape(-1, 3)
     traces = [points(rays, "To its neighbours", mode="lines", line={"color": NEUTRAL, "width": 4})]
     for name in np.unique(labels):
-        faint, bold = marker(name, size=3, opacity=0.45), marker(name, size=7)
+        faint, bold = marker(name, size=3, opacity=0.3), marker(name, size=5)
         traces.append(points(rows[labels == name].to_numpy(), text.in_chart(name), marker=faint))
         traces.append(points(voters[train.labels[near] == name], text.in_chart(name), marker=bold, showlegend=False))
     traces.append(points(query, "New person", marker=figures.QUERY_MARKER | {"symbol": "circle", "size": 9}))
-    scene = {f"{letter}axis": {"title": title} for letter, title in zip("xyz", _SHORT.values(), strict=True)}
+    scene = {
+        f"{letter}axis": {"title": title, "nticks": 5} for letter, title in zip("xyz", _SHORT.values(), strict=True)
+    }
     st.markdown("Drag to turn the cloud. Lines join the new person to the neighbours that voted.")
     figure = go.Figure(traces, {"scene": scene | {"aspectmode": "cube", "camera": _CAMERA}, "uirevision": "keep"})
-    figures.show(figure, "cloud", "The training rows in three dimensions, with the new person's neighbours", 520)
+    figures.show(figure, "cloud", "The training rows in three dimensions, with the new person's neighbours", 560)
 
 
 def scaling(view: View, asked: Answers) -> None:

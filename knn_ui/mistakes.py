@@ -32,7 +32,7 @@ def _matrix(view: View, counts: pd.DataFrame) -> tuple[str, str] | None:
         return markup.button(f"{count:,}", name, name == markup.picked(key), f"background:{shade}")
 
     rows = [[tag(true), *(cell(row, column) for column in range(len(classes)))] for row, true in enumerate(classes)]
-    markup.picker(markup.table(["True ↓ Answer →", *map(tag, classes)], rows, "knn-matrix"), key)
+    markup.picker(markup.table(["Answer →<br>True ↓", *map(tag, classes)], rows, "knn-matrix"), key)
     chosen = cells.get(markup.picked(key) or "")
     if chosen and counts.loc[chosen]:
         st.button("Show all the mistakes", on_click=st.session_state.pop, args=(f"{key}.picked",))
@@ -60,6 +60,8 @@ def browse(view: View, rows: np.ndarray, key: str = "tested") -> None:
         if view.draw is None:
             values = test.items.iloc[[chosen]].astype(object).iloc[0].items()
             st.html(markup.table(["Column", "Value"], ([escape(str(n)), answer.cell(v)] for n, v in values)))
+        else:
+            st.html(view.draw(test, chosen), width=160)
     with right:
         answer.neighbours(at_depth, tested.neighbours, chosen)
 

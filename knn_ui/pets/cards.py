@@ -8,6 +8,7 @@ import streamlit as st
 
 from knn_core.catalogue import pets
 from knn_core.dataset import Dataset
+from knn_core.downloads import DOWNLOADS
 from knn_core.photos.form import as_jpeg, stretch
 from knn_core.photos.reading import read_picture
 from knn_core.problem import Answers
@@ -60,9 +61,10 @@ def verdict(view: View, asked: Answers) -> None:
 
 def training(view: View) -> None:
     train, palette = view.model.train, view.palette
+    until = "" if DOWNLOADS["pets"].done else " Until they are downloaded, each is a card with its breed."
     st.markdown(
         f"The {len(train):,} photos that vote, from the Oxford-IIIT Pet data set by Parkhi, Vedaldi, Zisserman and "
-        "Jawahar (CC BY-SA 4.0). Until they are downloaded, each is a card with its breed."
+        f"Jawahar (CC BY-SA 4.0).{until}"
     )
     fetching.button("pets")
     breeds, rows = pets.breeds(train.names), np.random.default_rng(0).permutation(len(train))

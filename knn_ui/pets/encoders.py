@@ -9,7 +9,7 @@ import streamlit as st
 from knn_core.catalogue import pets
 from knn_core.downloads import DOWNLOADS
 from knn_core.errors import InputError
-from knn_core.scores import Accuracy
+from knn_core.scores import Accuracy, percent
 from knn_core.settings import Settings
 from knn_ui import caches, fetching, figures, links, markup
 from knn_ui.palette import COLOURS
@@ -86,8 +86,8 @@ def compare(present: View, pet: Subject) -> None:
         card = markup.card(
             f"<b>{title}</b>: {length} numbers a photo",
             *_answer(other, pet),
-            f'<p class="knn-note">Right on <b>{score.accuracy:.1%}</b> of {score.test:,} held-out photos</p>',
-            "95% interval {:.1%} to {:.1%}".format(*score.interval),
+            f'<p class="knn-note">Right on <b>{percent(score.accuracy)}</b> of {score.test:,} held-out photos</p>',
+            "95% interval {} to {}".format(*map(percent, score.interval)),
             colour="currentColor" if features == present.settings.features else "transparent",
         )
         column.html(f'<div data-knn="encoder">{card}</div>')

@@ -71,7 +71,7 @@ def choose(given: Given, settings: Settings) -> tuple[TableProblem, Settings]:
     try:
         table, unusable, likeliest = _read(given)
     finally:
-        main = row.container(horizontal=True, vertical_alignment="bottom")
+        main, kind = row.container(width=190), row.container(width="content")
         more = row.popover("Header and columns")
         with more:
             _layout(table)
@@ -80,6 +80,7 @@ def choose(given: Given, settings: Settings) -> tuple[TableProblem, Settings]:
         label = st.selectbox(
             "Predict", names, **_resetting(links.bound("label", likeliest, links.among(names)), "task")
         )
+    with kind:
         usual = caches.private(
             "own.task", (given.key, table.header, table.sheets, label), lambda: guess_task(frame[label])
         )

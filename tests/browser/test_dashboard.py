@@ -131,7 +131,7 @@ def test_the_whole_tour(visit):
             page.locator('[data-testid="stAlertContentError"], [data-testid="stAlertContentWarning"]')
         ).to_have_count(0)
         # What the answer quotes is what the page itself shows.
-        said, below = answer.inner_text(), page.locator("[data-knn], .legend").all_inner_texts()
+        said, below = answer.inner_text(), page.locator("[data-knn], div.legend").all_inner_texts()
         if "{then.answer}" in step.answer:
             assert part(page, "answer").inner_text().split()[-1] in said
         if step.answer.count("{then.") and "%}" in step.answer:

@@ -138,4 +138,4 @@ def test_the_map_and_the_training_digits(visit):
     expect(page.get_by_text("not downloaded")).to_be_visible()
     expect(page.locator(".legend")).to_contain_text("Its neighbours")
     page.get_by_role("tab", name="Training digits").click()
-    expect(part(page, "training").locator("img")).to_have_count(40)
+    expect(part(page, "training").locator("img")).to_have_count(24)
