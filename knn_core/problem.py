@@ -1,21 +1,19 @@
 """What a loader returns, and the path from it to a score or an answer. Pages and commands both take this path."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from knn_core.dataset import Dataset, Items
 from knn_core.distance import Metric
-from knn_core.errors import InputError
 from knn_core.evaluation import Evaluation, evaluate
 from knn_core.familiarity import DEPTH, Familiarity
 from knn_core.files import File
-from knn_core.model import Encoder, Model, Reranker
+from knn_core.model import Encoder, Model
 from knn_core.neighbours import Neighbours
-from knn_core.settings import MAX_K, METRICS, Settings
+from knn_core.settings import MAX_K, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,20 +42,12 @@ class Problem:
     dataset: Dataset
     encoder: Encoder
     read: Callable[[File], Items]  # One query file as items.
-    rerankers: Mapping[str, Reranker] = field(default_factory=dict)  # Metrics of this problem's own, by name.
     familiarity: Familiarity = field(default_factory=Familiarity)
     notes: Sequence[str] = ()  # What was skipped, left out or assumed in reading the data, in plain text.
 
-    @property
-    def metrics(self) -> tuple[str, ...]:
-        return (*self.rerankers, *METRICS)
-
     def model(self, settings: Settings, train: Dataset | None = None) -> Model:
         """A model of `train`, or of the whole dataset."""
-        if settings.metric not in self.metrics:
-            raise InputError(f"There is no metric {settings.metric!r} here. Choose one of: {', '.join(self.metrics)}.")
-        metric: Any = self.rerankers.get(settings.metric) or Metric(settings.metric, settings.p)
-        return Model(self.dataset if train is None else train, self.encoder, metric)
+        return Model(self.dataset if train is None else train, self.encoder, Metric(settings.metric, settings.p))
 
     def fit(self, settings: Settings) -> tuple[Model, Dataset | None]:
         """A model of the training part, and the hold-out if the settings have one."""

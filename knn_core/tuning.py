@@ -38,7 +38,7 @@ def best_settings(
     The last column is "accuracy" or "mae". Among equals, the earlier and so more usual choice comes first.
     """
     scalings: Sequence[str | None] = SCALINGS if isinstance(problem.encoder, TableEncoder) else [None]
-    candidates, rows = list(product(scalings, (*problem.rerankers, *METRICS))), []
+    candidates, rows = list(product(scalings, METRICS)), []
     for done, (scaling, metric) in enumerate(candidates):
         if progress:
             progress(done / len(candidates))

@@ -1,6 +1,6 @@
 """The controls at the top of every scenario page."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
@@ -22,9 +22,9 @@ def _preset_toggle() -> bool:
     return st.toggle("Textbook", key=binding["key"], on_change=switch, help="Follow the textbook's recipe.")
 
 
-def distance(start: Settings, metrics: Sequence[str] = METRICS, suffix: str = "") -> dict[str, Any]:
+def distance(start: Settings, suffix: str = "") -> dict[str, Any]:
     """The metric, Minkowski's p and the vote weighting. A `suffix` keeps a second set apart in the link."""
-    metric = links.select("Metric", f"metric{suffix}", start.metric, metrics)
+    metric = links.select("Metric", f"metric{suffix}", start.metric, METRICS)
     p = start.p
     if metric == "minkowski":
         hint = "1 is Manhattan, 2 is Euclidean, and a large p nears Chebyshev."
@@ -34,9 +34,7 @@ def distance(start: Settings, metrics: Sequence[str] = METRICS, suffix: str = ""
     return {"metric": metric, "p": p, "weights": weights}
 
 
-def settings(
-    defaults: Settings, textbook: Settings | None = None, metrics: Sequence[str] = METRICS, more: More | None = None
-) -> Settings:
+def settings(defaults: Settings, textbook: Settings | None = None, more: More | None = None) -> Settings:
     """k and the hold-out in plain sight; the rest, with the page's `more`, behind one button."""
     row = st.container(horizontal=True, vertical_alignment="center", gap="small")
     sliders = row.container(horizontal=True, gap="medium")
@@ -52,7 +50,7 @@ def settings(
             )
     with buttons.popover("More settings", icon=":material/tune:"):
         chosen |= more(start) if more else {}
-        chosen |= distance(start, metrics)
+        chosen |= distance(start)
         if start.holdout is not None:
             hint = "Another seed holds out other items."
             chosen["seed"] = links.number("Seed", "seed", start.seed, 0, 2**32 - 1, help=hint)
