@@ -9,6 +9,8 @@ import threading
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
+from operator import attrgetter
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, WeakSet
@@ -26,7 +28,7 @@ from knn_core.evaluation import Evaluation, cross_validate, evaluate
 from knn_core.model import Model
 from knn_core.problem import Answers, Problem
 from knn_core.settings import MAX_K, Settings
-from knn_ui import jobs
+from knn_ui import jobs, links
 
 Value = TypeVar("Value")
 
@@ -59,17 +61,23 @@ def shared(key: Hashable, compute: Callable[[], Value]) -> Value:
     return compute()
 
 
-def private(slot: str, key: Hashable, compute: Callable[[], Value]) -> Value:
+def private(slot: str, key: Hashable, compute: Callable[[], Value], store: str = "_private") -> Value:
     """`compute()`, unless this visitor's `slot` already holds the result for `key`."""
-    slots: dict[str, tuple[Hashable, Any]] = st.session_state.setdefault("_private", {})
+    slots: dict[str, tuple[Hashable, Any]] = st.session_state.setdefault(store, {})
     if slot not in slots or slots[slot][0] != key:
         slots.pop(slot, None)
         slots[slot] = (key, compute())
     return slots[slot][1]
 
 
+def on_page(slot: str, key: Hashable, compute: Callable[[], Value]) -> Value:
+    """As `private`, until the visitor changes page. For results that keep a shared model alive, outside the budget."""
+    return private(slot, key, compute, links.PAGE_ONLY)
+
+
 def forget(prefix: str) -> None:
-    """Free this visitor's slots whose names start with `prefix`."""
+    """Free this visitor's slots whose names start with `prefix`, and all that are only for this page."""
+    st.session_state.pop(links.PAGE_ONLY, None)
     slots = st.session_state.get("_private", {})
     for slot in [slot for slot in slots if slot.startswith(prefix)]:
         del slots[slot]
@@ -111,17 +119,25 @@ def fitted(problem: Problem, settings: Settings) -> tuple[Model, Dataset | None]
     return _kept("fitted", problem, settings, lambda: problem.fit(settings))
 
 
+def _tested(
+    slot: str, problem: Problem, settings: Settings, test: Callable[[Model, Dataset | None], Evaluation]
+) -> Evaluation:
+    """Kept without its model, which the budget has already counted. A refit gives the same rows in the same order."""
+    model, held_out = fitted(problem, settings)
+    parts = attrgetter("test", "neighbours")
+    return Evaluation(model, *_kept(slot, problem, settings, lambda: parts(test(model, held_out))))
+
+
 def evaluation(problem: Problem, settings: Settings) -> Evaluation:
-    model, test = fitted(problem, settings)
-    return _kept("evaluation", problem, settings, lambda: evaluate(model, test, MAX_K))
+    return _tested("evaluation", problem, settings, partial(evaluate, depth=MAX_K))
 
 
 def tuning(problem: Problem, settings: Settings) -> Evaluation:
     """Cross-validation on the training items alone."""
-    model, _ = fitted(problem, settings)
-    return _kept("tuning", problem, settings, lambda: cross_validate(model, MAX_K, settings.seed, limit=TUNING_ROWS))
+    check = partial(cross_validate, depth=MAX_K, seed=settings.seed, limit=TUNING_ROWS)
+    return _tested("tuning", problem, settings, lambda model, _: check(model))
 
 
 def answers(problem: Problem, model: Model, items: Items, slot: str = "answers") -> Answers:
     """The neighbours of a visitor's items. A page that asks two models gives each its own `slot`."""
-    return private(slot, (identity(model), fingerprint(items)), lambda: problem.answer(model, items))
+    return on_page(slot, (identity(model), fingerprint(items)), lambda: problem.answer(model, items))

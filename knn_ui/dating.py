@@ -106,7 +106,7 @@ def scaling(view: View, asked: Answers) -> None:
 
     near = view.model.vectors[asked.neighbours.indices[0, : view.k]]
     panels = {
-        "Between two people at random": caches.private("shares", caches.identity(tested), shares),
+        "Between two people at random": caches.private("shares", caches.identity(tested.neighbours), shares),
         "Between the new person and their neighbours": metric.contributions(asked.vectors.repeat(view.k, 0), near),
     }
     st.markdown(

@@ -16,14 +16,17 @@ Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)
 
 FLEETING = ("tour", "answer")  # Parameters that don't come back with their page.
+PAGE_ONLY = "_page_only"  # The session's entry that a change of page drops.
 
 
 def arrive(page: str) -> None:
     """Call first in each run. Coming back to a page by the menu brings back its settings."""
     state = st.session_state
     visited = state.setdefault("_links", {})
-    if state.get("_page") != page and not st.query_params and visited.get(page):
-        st.query_params.from_dict({name: value for name, value in visited[page].items() if name not in FLEETING})
+    if state.get("_page") != page:
+        state.pop(PAGE_ONLY, None)
+        if not st.query_params and visited.get(page):
+            st.query_params.from_dict({name: value for name, value in visited[page].items() if name not in FLEETING})
     state["_page"], state["_ignored"], visited[page] = page, [], st.query_params.to_dict()
 
 

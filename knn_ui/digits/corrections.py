@@ -25,7 +25,7 @@ def applied(view: View) -> View:
         return view
     extra = _mine().dataset()
     key = (caches.identity(view.model), extra.fingerprint)
-    problem, model = caches.private("corrected", key, lambda: corrected(view.problem, view.model, extra))
+    problem, model = caches.on_page("corrected", key, lambda: corrected(view.problem, view.model, extra))
     return replace(view, problem=problem, model=model)
 
 

@@ -40,7 +40,7 @@ def ask(view: View, subjects: list[Subject], slot: str) -> Answers:
         vectors = np.concatenate([subject.vector(view) for subject in subjects])
         return view.problem.answer(view.model, np.array([subject.name for subject in subjects]), vectors=vectors)
 
-    return caches.private(slot, (caches.identity(view.model), *map(caches.identity, subjects)), search)
+    return caches.on_page(slot, (caches.identity(view.model), *map(caches.identity, subjects)), search)
 
 
 def example_number() -> int:

@@ -1,5 +1,8 @@
 """The contract that every scenario page keeps."""
 
+import gc
+import weakref
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
+from knn_core import catalogue
 from knn_core.model import Model
 from knn_core.search import Index
 from knn_ui import caches
@@ -155,3 +159,17 @@ def test_the_shared_cache_keeps_to_its_budget():
         caches.shared(("big", key), lambda: bytes(caches.BUDGET // 3))
     assert caches.BUDGET / 2 < caches.shared.cache.currsize <= caches.BUDGET
     caches.shared.cache_clear()
+
+
+@pytest.mark.parametrize("name", ["digits", "pets"])
+def test_a_visitor_who_changed_page_keeps_no_shared_model_alive(name):
+    page = open_page(name, seed="77", holdout="0.07")
+    problem = caches.problem(name, settings := replace(catalogue.loader(name).DEFAULTS, seed=77, holdout=0.07))
+    model = weakref.ref(caches.fitted(problem, settings)[0])
+    caches.shared.cache_clear()
+    gc.collect()
+    assert model() is not None
+    page.args = (str(ROOT / "pages/playground.py"),)
+    page.run()
+    gc.collect()
+    assert model() is None
