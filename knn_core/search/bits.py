@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from knn_core.distance import Metric
-from knn_core.search.candidates import Candidates, Screen, arrange
+from knn_core.search.candidates import Candidates, Screen, arrange, unbuffered
 from knn_core.search.sieve import sieve
 
 _CACHED = 1 << 17  # Words compared at a time.
@@ -50,6 +50,7 @@ class Bits:
     def _floor(self, score: np.ndarray) -> np.ndarray:
         return -self._reach[np.minimum(-score, len(self._reach) - 1).astype(np.intp)]
 
+    @unbuffered()
     def _score(self, queries: np.ndarray, rows: slice, out: np.ndarray) -> None:
         words = self._words[:, None, rows]
         counts = np.empty(out.shape[::-1], np.uint16 if len(words) < 1024 else np.uint32)

@@ -1,5 +1,7 @@
 """What the screens have in common."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -23,6 +25,14 @@ class Screen(Protocol):
 
     def __call__(self, queries: np.ndarray, k: int) -> Candidates | None:
         """None if these queries have more than `PAIRS` candidates in all; a lone query always gets its answer."""
+
+
+@contextmanager
+def unbuffered() -> Iterator[None]:
+    """To broadcast against rows shorter than its buffer, NumPy first copies them, which can double the time."""
+    with np.errstate():  # This restores the size too.
+        np.setbufsize(256)
+        yield
 
 
 def measure(

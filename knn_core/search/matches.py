@@ -7,8 +7,10 @@ enough of them to make k, and `count_unmatched` tallies the rest by subtraction.
 import numpy as np
 
 from knn_core.neighbours import Neighbours
-from knn_core.search.candidates import Candidates, arrange
+from knn_core.search.candidates import Candidates, arrange, unbuffered
 from knn_core.search.sieve import sieve
+
+_CACHED = 1 << 20  # Values compared at a time.
 
 
 class Matches:
@@ -20,10 +22,14 @@ class Matches:
     def __call__(self, queries: np.ndarray, k: int) -> Candidates | None:
         width, size = self._columns.shape
 
+        @unbuffered()
         def score(rows: slice, out: np.ndarray) -> None:
             counts = np.zeros(out.shape[::-1], np.min_scalar_type(width))
-            for asked, column in zip(queries.T, self._columns[:, rows], strict=True):
-                counts += (asked[:, None] == column).view(np.uint8)
+            step = int(np.clip(_CACHED // counts.size, 1, 255))
+            for start in range(0, width, step):
+                part = slice(start, start + step)
+                equal = (queries.T[part, :, None] == self._columns[part, None, rows]).view(np.uint8)
+                counts += equal.sum(axis=0, dtype=np.uint8) if step > 1 else equal[0]
             out[:] = counts.T
             first = out[: max(0, k - rows.start)]
             np.maximum(first, 0.5, out=first)  # The first k rows stand in for all that have no match.
