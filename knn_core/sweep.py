@@ -12,8 +12,12 @@ from sklearn.utils import check_X_y
 from knn_core.distance import Metric
 from knn_core.errors import InputError
 from knn_core.estimators import class_labels
+from knn_core.neighbours import Neighbours
 from knn_core.search import Index
+from knn_core.threads import in_parallel
 from knn_core.vote import check_k
+
+_SMALL = 1 << 21  # Values. Folds of a larger table fill the cores by themselves, and take turns to save memory.
 
 
 def sweep_k(
@@ -44,13 +48,17 @@ def sweep_k(
         raise InputError(str(error)) from error
     for k in ks:
         check_k(k, min((len(train) for train, _ in folds), default=len(vectors) - 1))
+
+    def accuracy(found: Neighbours, test: np.ndarray) -> np.ndarray:
+        return (found.sweep(ks, weights) == labels.codes[test, None]).mean(axis=0)
+
+    def score(fold: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        train, test = fold
+        return accuracy(Index(vectors[train], labels.take(train), distance).search(vectors[test], max(ks)), test)
+
     if alone:
         rows = np.arange(len(vectors))
-        searches = [(rows, Index(vectors, labels, distance).search(vectors, max(ks) + 1).without(rows))]
+        scores = [accuracy(Index(vectors, labels, distance).search(vectors, max(ks) + 1).without(rows), rows)]
     else:
-        searches = [
-            (test, Index(vectors[train], labels.take(train), distance).search(vectors[test], max(ks)))
-            for train, test in folds
-        ]
-    scores = [(found.sweep(ks, weights) == labels.codes[test, None]).mean(axis=0) for test, found in searches]
+        scores = in_parallel(score, folds) if vectors.size < _SMALL else [score(fold) for fold in folds]
     return pd.DataFrame({"accuracy": np.mean(scores, axis=0)}, index=pd.Index(ks, name="k"))
