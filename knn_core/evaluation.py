@@ -23,7 +23,7 @@ class Evaluation:
     neighbours: Neighbours
 
     def predictions(self, k: int, weights: str) -> np.ndarray:
-        return self.neighbours.vote(k, weights).prediction
+        return self.neighbours.first(k).vote(k, weights).prediction
 
     def score(self, k: int, weights: str) -> scores.Accuracy | scores.Fit:
         labels, predicted = self.model.labels, self.predictions(k, weights)

@@ -52,6 +52,13 @@ class Neighbours:
         sizes = self.sizes if len(self.sizes) == 1 else self.sizes[rows]
         return type(self)(self.indices[rows], self.distances[rows], self.beyond[rows], self.labels, sizes)
 
+    def first(self, k: int) -> Self:
+        """As if the search had stopped at depth k. The vote for that k is the same, and quicker for many queries."""
+        vote.check_k(k, self.depth)
+        cut = self.nearest(self.indices, self.distances, k, self.labels)
+        reached = self.distances[:, -1:] <= cut.distances[:, -1:] * (1 + TIE)
+        return replace(cut, beyond=cut.beyond + self.beyond * reached, sizes=self.sizes)
+
     def within(self, labels: Labels, rows: np.ndarray) -> Self:
         """A search of the training `rows` of a larger set, renumbered to that set and its `labels`."""
         mine = self.labels.classes

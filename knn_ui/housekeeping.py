@@ -21,6 +21,7 @@ def prepare() -> None:
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     gc.freeze()
+    gc.set_threshold(100_000)  # By default, full collections take a fifth of the time of the imports.
 
 
 @cache

@@ -58,9 +58,9 @@ def strangeness(bitmaps: np.ndarray) -> np.ndarray:
     return _reference().neighbours(bitmaps, DEPTH).distances.mean(axis=1)
 
 
-def locate(bitmaps: np.ndarray) -> np.ndarray:
+def locate(bitmaps: np.ndarray, vectors: np.ndarray | None = None) -> np.ndarray:
     """(n, 2) places on the map. An embedded digit has its own; any other goes among its nearest embedded ones."""
-    found = _reference().neighbours(bitmaps, DEPTH)
+    found = _reference().neighbours(bitmaps, DEPTH, vectors)
     pull = 1 / (found.distances[..., None] ** 4 + 1e-12)
     return (embedded().places[found.indices] * pull).sum(axis=1) / pull.sum(axis=1)
 

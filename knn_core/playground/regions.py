@@ -56,7 +56,7 @@ class Regions:
 
     def shading(self, k: int, weights: str) -> Shading:
         """The vote itself at the middle of each cell. Between the middles, the shares are interpolated."""
-        vote = self.found.vote(k, weights)
+        vote = self.found.first(k).vote(k, weights)
         shares = vote.shares.astype(np.float32)
         shares[np.arange(len(shares)), vote.winner] += 1e-3  # So that a tied vote goes the way it was settled.
         winner, best = np.zeros((PIXELS, PIXELS), np.uint8), np.zeros((PIXELS, PIXELS), np.float32)

@@ -35,7 +35,8 @@ def browse(view: View) -> None:
 def chart(view: View, asking: View, asked: Answers | None, place: int) -> None:
     """The map of `view`, with the drawing and the neighbours that it has in `asking`."""
     train, rows, palette = view.model.train, _shuffled(view)[:_MAPPED], view.palette
-    places = caches.private("digit map", caches.identity(view.model), lambda: locate(train.items[rows]))
+    mapped = train.take(rows)
+    places = caches.shared(("digit map", caches.identity(view.model)), lambda: locate(mapped.items, mapped.vectors))
 
     def points(at: np.ndarray, name: str, **options: object) -> go.Scatter:
         return go.Scatter(x=at[:, 0], y=at[:, 1], name=name, hoverinfo="name", **{"mode": "markers"} | options)

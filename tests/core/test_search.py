@@ -148,6 +148,8 @@ def test_one_deep_search_serves_every_smaller_k(problem, measured):
     for k in ks:
         expected = index.search(queries, k).vote(k, weights).winner
         np.testing.assert_allclose(deep.vote(k, weights).winner, expected, atol=1e-9)
+        np.testing.assert_allclose(deep.first(k).vote(k, weights).winner, expected, atol=1e-9)
+        np.testing.assert_allclose(deep.first(k).vote(k, weights).totals, deep.vote(k, weights).totals, atol=1e-9)
         np.testing.assert_allclose(swept[:, k - 1], expected, atol=1e-9)
 
 
