@@ -1,7 +1,7 @@
 """One search of the tested items, and every score that follows from it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -88,10 +88,11 @@ def cross_validate(
     parts = train.folds(folds, seed, limit)
     depth = min(depth, *(len(rows) for rows, _ in parts))
     found: list[Neighbours] = []
+    bare = train if train.vectors is None else replace(train, items=np.empty((len(train), 0)))  # Less to copy a fold.
     for rows, queries in parts:
         if progress:
             progress(len(found) / len(parts))
-        fold = Model(train.take(rows), model.encoder, model.metric)
+        fold = Model(bare.take(rows), model.encoder, model.metric)
         vectors = None if train.vectors is None else train.vectors[queries]
         found.append(fold.neighbours(take_items(train.items, queries), depth, vectors).within(model.labels, rows))
     asked = np.concatenate([queries for _, queries in parts])

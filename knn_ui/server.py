@@ -1,6 +1,7 @@
 """Start-up of the web server: what it may load, whom it may contact, and what it warms."""
 
 import asyncio
+import gc
 import logging
 import threading
 from collections.abc import AsyncIterator
@@ -51,11 +52,11 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 @cache
 def _import_libraries() -> None:
-    for name in ("knn_ui.report", "knn_core.tables.reading", "cv2"):
+    for name in ("knn_ui.report", "cv2"):
         import_module(name)
     # Visitors already share out the cores. BLAS threads that wait on a busy core turn microseconds into milliseconds.
     threadpool_limits(1, user_api="blas")
-    housekeeping.freeze("libraries")
+    gc.freeze()
 
 
 def import_libraries() -> None:
