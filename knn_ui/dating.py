@@ -18,7 +18,7 @@ from knn_ui.view import View
 TITLES = {"miles": "Flyer miles a year", "games": "Video games, % of time", "ice_cream": "Ice cream, litres a week"}
 _SHORT = {"miles": "Miles", "games": "Games, %", "ice_cream": "Ice cream, l"}
 _SYMBOLS_3D = {"triangle-up": "diamond", "diamond": "square-open", "triangle-down": "diamond-open"}
-_CAMERA = {"eye": {"x": 0.5, "y": -1.5, "z": 1.9}}  # From above, where the classes lie apart.
+_CAMERA = {"eye": {"x": 0.55, "y": -1.65, "z": 2.1}}  # From above, where the classes lie apart.
 _UPLOAD = "dating.upload"
 _DRAWN = 3000  # The most rows in a chart.
 
@@ -94,7 +94,7 @@ def in_3d(view: View, asked: Answers) -> None:
     }
     st.markdown("Drag to turn the cloud. Lines join the new person to the neighbours that voted.")
     figure = go.Figure(traces, {"scene": scene | {"aspectmode": "cube", "camera": _CAMERA}, "uirevision": "keep"})
-    figures.show(figure, "cloud", "The training rows in three dimensions, with the new person's neighbours", 560)
+    figures.show(figure, "cloud", "The training rows in three dimensions, with the new person's neighbours", 520)
 
 
 def scaling(view: View, asked: Answers) -> None:

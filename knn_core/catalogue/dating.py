@@ -12,6 +12,7 @@ from knn_core.problem import Problem
 from knn_core.settings import Settings
 from knn_core.tables.numeric import read_numeric
 from knn_core.tables.scaling import Scaler
+from knn_core.tables.values import respellings
 
 COLUMNS = ("miles", "games", "ice_cream")
 CLASSES = {"1": "didntLike", "2": "smallDoses", "3": "largeDoses"}
@@ -28,7 +29,7 @@ def from_file(file: Source, settings: Settings, source: str) -> Problem:
     labels = rest.iloc[:, 0].fillna("").astype(str)
     if (labels == "").any():
         raise InputError(f"Row {np.argmax(labels == '') + 1} of {file.name} has no class. Fill it in or remove it.")
-    labels = labels.replace(CLASSES) if labels.isin(CLASSES).all() else labels
+    labels = labels.replace(CLASSES if labels.isin(CLASSES).all() else respellings(labels))
     names = np.char.add("Row ", np.arange(1, len(items) + 1).astype(str))
     dataset = Dataset(items, labels.to_numpy(str), names, ordered=settings.textbook)
     dataset = replace(dataset, source=source.format(rows=len(dataset)))

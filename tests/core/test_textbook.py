@@ -53,3 +53,10 @@ def test_the_script_rebuilds_the_embedded_tables(name):
 def test_a_bad_dating_table_names_its_fault(content, cause):
     with pytest.raises(InputError, match=cause):
         dating.from_file(io.BytesIO(content.encode()), dating.DEFAULTS, "")
+
+
+def test_a_dating_class_typed_in_several_ways_is_one_class():
+    rows = ["didntLike", "didntLike", "didntlike", "DidntLike.", "largeDoses"]
+    table = "".join(f"{number}00\t{number}.5\t0.{number}\t{label}\n" for number, label in enumerate(rows, 1))
+    labels = dating.from_file(io.BytesIO(table.encode()), dating.DEFAULTS, "").dataset.labels
+    assert labels.tolist() == ["didntLike"] * 4 + ["largeDoses"]
