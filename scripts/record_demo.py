@@ -23,7 +23,8 @@ class Film:
         if wait:
             settle(self.page)
         frame = Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")
-        self.frames.append(frame.resize((WIDTH * 3 // 4, HEIGHT * 3 // 4), Image.Resampling.LANCZOS))
+        frame = frame.resize((WIDTH * 3 // 4, HEIGHT * 3 // 4), Image.Resampling.LANCZOS)
+        self.frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE))  # Keeps the colour of small marks.
         self.durations.append(milliseconds)
 
 
@@ -65,8 +66,7 @@ def main() -> None:
         film = Film(launch(tool).new_page(viewport={"width": WIDTH, "height": HEIGHT}))
         digits(film, server.url)
         playground(film, server.url)
-        film.page.goto(f"{server.url}/dating")
-        settle(film.page, 2000)
+        film.page.goto(f"{server.url}/movies")
         film.shoot(2000)
     first, *rest = film.frames
     first.save(ROOT / "docs/demo.gif", save_all=True, append_images=rest, duration=film.durations, loop=0)
