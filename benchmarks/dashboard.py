@@ -30,12 +30,9 @@ def _choose(page: Page, role: str, names: tuple[str, ...], repeats: int) -> Time
 
 
 def _each_tab(page: Page, repeats: int) -> dict[str, Times]:
-    """Open each tab in turn, then go back to the first."""
-    names, seconds = page.get_by_role("tab").all_inner_texts(), {}
-    for name in names[1:]:
-        turns = _choose(page, "tab", (names[0], name), 2 * repeats).seconds
-        seconds[f"tab {name}"] = Times(turns[::2])
-    return seconds
+    """Open each tab from the first one, `repeats` times. The first time of all also loads and computes."""
+    names = page.get_by_role("tab").all_inner_texts()
+    return {name: Times(_choose(page, "tab", (names[0], name), 2 * repeats).seconds[::2]) for name in names[1:]}
 
 
 def _stroke(page: Page, repeats: int) -> Times:
@@ -67,9 +64,11 @@ def controls(browser: Browser, repeats: int) -> None:
                 if page.get_by_role("switch", name="Textbook").count():
                     toggle = page.get_by_text("Textbook", exact=True).first
                     others["Textbook"] = time_action(page, lambda _, toggle=toggle: toggle.click(), 2 * repeats - 1)  # type: ignore[misc]
-                others |= _each_tab(page, min(repeats, 2))
-                slowest = max(others, key=lambda control: others[control].median)
-                line(f"/{name}: the slowest of {len(others)} others, {slowest}", others[slowest], bare)
+                for control, times in others.items():
+                    line(f"/{name}: {control}", times, bare)
+                tabs = _each_tab(page, min(repeats, 3))
+                slowest = max(tabs, key=lambda tab: tabs[tab].median)
+                line(f"/{name}: the slowest of {len(tabs)} tabs, {slowest}", tabs[slowest], bare)
         with _open(browser, f"{plain.url}/?canvas=1") as canvas, _open(browser, f"{server.url}/digits") as digits:
             line("/digits: stroke to answer", _stroke(digits, repeats), _stroke(canvas, repeats))
 
