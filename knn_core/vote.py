@@ -71,9 +71,9 @@ def count(found: Neighbours, k: int, weights: str) -> Vote:
     strength = _strength(found.distances, weights)
     ballots, unlisted = strength.copy(), np.zeros(n)
     ballots[:, k:] = 0
-    crowded = _crowded(found)
+    crowded = _crowded(found, ks := np.array([k]))
     if len(crowded):
-        closer, reach, part, past = _cut(found.take(crowded), np.array([k]))
+        closer, reach, part, past = _cut(found.take(crowded), ks)
         places = np.arange(depth)
         ballots[crowded] = strength[crowded] * np.where(places < closer, 1, part * (places < reach))
         unlisted[crowded] = strength[crowded, -1] * (part * past)[:, 0]
@@ -99,7 +99,7 @@ def _running_totals(found: Neighbours, ks: np.ndarray, weights: str) -> np.ndarr
     running = np.zeros((found.labels.width, len(found), found.depth + 1))
     np.cumsum(found.labels.each(found.indices) * strength, axis=2, out=running[:, :, 1:])
     totals = running.take(ks, axis=2)
-    crowded = _crowded(found)
+    crowded = _crowded(found, ks)
     if len(crowded):
         closer, reach, part, past = _cut(found.take(crowded), ks)
         flat, starts = running.reshape(len(running), -1), crowded[:, None] * (found.depth + 1)
@@ -117,9 +117,10 @@ def _strength(distances: np.ndarray, weights: str) -> np.ndarray:
     return np.where(distances[:, :1] == 0, distances == 0, 1 / np.maximum(distances, 1e-200))
 
 
-def _crowded(found: Neighbours) -> np.ndarray:
-    """The queries with any two neighbours at the same distance. For the rest, the first k vote whole."""
-    level = found.distances[:, 1:] * (1 - TIE) <= found.distances[:, :-1]
+def _crowded(found: Neighbours, ks: np.ndarray) -> np.ndarray:
+    """The queries where a tie runs past any of the k-th neighbours. For the rest, the first k vote whole."""
+    inner = ks[ks < found.depth]
+    level = found.distances.take(inner, axis=1) <= found.distances.take(inner - 1, axis=1) * (1 + TIE)
     if not np.count_nonzero(level) and not np.count_nonzero(found.beyond):
         return np.empty(0, np.intp)
     return (level.any(axis=1) | found.beyond.any(axis=1)).nonzero()[0]

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.spatial import cKDTree
+from scipy.spatial.distance import cdist
 
 from knn_core.distance import TIE, Metric
 from knn_core.search.candidates import PAIRS, Candidates
@@ -41,5 +42,10 @@ class Tree:
         return found
 
     def _nearest(self, queries: np.ndarray, width: int) -> Candidates:
-        norms, indices = self._tree.query(queries, min(width, self._tree.n), p=self._metric.power)
+        if 3 * width < self._tree.n:
+            norms, indices = self._tree.query(queries, width, p=self._metric.power)
+        else:  # With so little to prune, sorting every distance is quicker.
+            norms = cdist(queries, self._tree.data, "minkowski", p=self._metric.power)
+            indices = norms.argsort(axis=1)[:, :width]
+            norms = np.take_along_axis(norms, indices, axis=1)
         return Candidates(indices.reshape(len(queries), -1), self._metric.from_norm(norms.reshape(len(queries), -1)))

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageColor
 
-from knn_core.distance import Metric
 from knn_core.model import Model
 from knn_core.neighbours import Neighbours
 from knn_core.playground.outline import outline
@@ -82,7 +81,6 @@ class Probe:
     @classmethod
     def among(cls, model: Model, place: ArrayLike, name: str, found: Neighbours, k: int, weights: str) -> Self:
         """With its neighbourhood outlined. `model` has two columns and a `Scaler`, and gave `found` for `place`."""
-        assert isinstance(model.metric, Metric)
         offset, scale = model.encoder.offset_, model.encoder.scale_
         vote, centre = found.vote(k, weights), (np.asarray(place) - offset) / scale
         radius = found.distances[0, np.flatnonzero(vote.ballots[0])[-1]]
