@@ -9,7 +9,7 @@ from knn_core.distance import Metric
 from knn_core.search.candidates import Candidates, Screen, arrange, unbuffered
 from knn_core.search.sieve import sieve
 
-_CACHED = 1 << 17  # Words compared at a time.
+_CACHED = 1 << 18  # Words compared at a time.
 
 
 def pack(vectors: np.ndarray) -> np.ndarray | None:
@@ -57,5 +57,6 @@ class Bits:
         step = max(1, _CACHED // words.size)
         for start in range(0, len(counts), step):
             part = slice(start, start + step)
-            np.bitwise_count(queries[:, part, None] ^ words).sum(axis=0, dtype=counts.dtype, out=counts[part])
+            differing = np.bitwise_count(queries[:, part, None] ^ words).astype(counts.dtype)  # A sum casts slowly.
+            differing.sum(axis=0, dtype=counts.dtype, out=counts[part])
         np.negative(counts.T, out=out, dtype=np.float32)
