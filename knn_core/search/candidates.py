@@ -9,7 +9,7 @@ import numpy as np
 from knn_core.distance import Metric
 
 PAIRS = 1 << 21  # The most (query, training row) candidates that one block may hold.
-_CACHED = 1 << 15  # Differences taken at a time, so that they stay in the processor's cache.
+_CACHED = 1 << 17  # Differences taken at a time, so that they stay in the processor's cache.
 
 
 class Candidates(NamedTuple):

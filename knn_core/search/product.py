@@ -14,11 +14,10 @@ class Product:
     |x|² ≤ 2|q|² + 2D, that gives D ≤ (L + 6e|q|²)/(1 − 4e): a bound that no outlier elsewhere can loosen.
     """
 
-    block = 256
-
     def __init__(self, vectors: np.ndarray, metric: Metric) -> None:
         n, columns = vectors.shape
         self._vectors, self._metric = vectors, metric
+        self.block = 256 if columns < 256 else 512  # Wide rows cost more to load, so more queries share each load.
         self.cost = n * (0.3 + columns / 50)
         self._error = min(0.2, (columns + 8) * 2.0**-23)
         sample = np.sort(vectors[:: max(1, n // 16)], axis=0)
